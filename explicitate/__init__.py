@@ -1,0 +1,1 @@
+"""Add the background that a translation's new readers lack."""

@@ -1,0 +1,1 @@
+"""The systems that use a language model."""

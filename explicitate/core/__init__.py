@@ -1,0 +1,1 @@
+"""The data model, settings and errors that every other package shares."""

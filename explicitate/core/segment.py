@@ -1,0 +1,50 @@
+"""The unit of work."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from explicitate.core.errors import InputError
+from explicitate.core.locale import Audience, Locale
+from explicitate.core.taxonomy import Placement
+
+MAX_CHARACTERS = 1_000_000
+
+
+class Span(NamedTuple):
+    """A half-open range of code points."""
+
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A passage, its readers, and what its file format allows."""
+
+    translation: str
+    """If this is empty and `source` is not, the model translates first."""
+    audience: Audience = field(default=Audience(Locale("en", "US")))
+    source: str = ""
+    source_locale: Locale | None = None
+    doc: str | None = None
+    """Segments that share a `doc` are one document; without one, a segment stands alone."""
+    protected: tuple[Span, ...] = ()
+    """Ranges of `translation` that no edit may touch."""
+    budget: int | None = None
+    """The most characters that edits may add."""
+    placements: frozenset[Placement] = frozenset(Placement)
+
+    def __post_init__(self) -> None:
+        for text in (self.translation, self.source):
+            if len(text) > MAX_CHARACTERS:
+                raise InputError(f"a passage may have {MAX_CHARACTERS:,} characters at most")
+            try:
+                text.encode()
+            except UnicodeEncodeError as error:
+                raise InputError(f"character {error.start + 1} is not valid Unicode") from None

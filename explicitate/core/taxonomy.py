@@ -1,0 +1,57 @@
+"""The closed vocabularies of results and settings."""
+
+from enum import StrEnum
+
+
+class EditType(StrEnum):
+    """Kinds of explicitation, named as in PETra (Osmelak et al., arXiv 2511.02721)."""
+
+    DESCRIPTION = "ENT-DESC"
+    HYPERNYM = "ENT-HYP"
+    SPECIFICATION = "ENT-SPEC"
+    ACRONYM = "ENT-ACR"
+
+
+class Style(StrEnum):
+    ADD = "add"
+    REPLACE = "replace"
+
+
+class Length(StrEnum):
+    """How much a gloss says, after Han et al. (arXiv 2312.01308)."""
+
+    AUTO = "auto"
+    SHORT = "short"
+    MID = "mid"
+    LONG = "long"
+
+
+class Placement(StrEnum):
+    PREMODIFIER = "premodifier"
+    HEAD_NOUN = "head-noun"
+    APPOSITIVE = "appositive"
+    PARENTHESIS = "parenthesis"
+    FOOTNOTE = "footnote"
+
+
+class SkipReason(StrEnum):
+    """Why a name was left alone."""
+
+    FAMILIAR = "familiar"
+    ALREADY_EXPLAINED = "already-explained"
+    INSIDE_GLOSS = "inside-gloss"
+    REPEAT = "repeat"
+    GLOSSARY = "glossary"
+    PROTECTED = "protected"
+    NOT_FOUND = "not-found"
+    LOOKUP_FAILED = "lookup-failed"
+    UNSURE = "unsure"
+    NO_EVIDENCE = "no-evidence"
+    NO_PLACE = "no-place"
+    OVER_BUDGET = "over-budget"
+    MODEL_FAILED = "model-failed"
+
+    @property
+    def is_failure(self) -> bool:
+        """Whether another run might do better."""
+        return self in {SkipReason.LOOKUP_FAILED, SkipReason.MODEL_FAILED}

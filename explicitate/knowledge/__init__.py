@@ -1,0 +1,1 @@
+"""Where facts come from: glossary, packs, the local store, Wikimedia and the gazetteer."""

@@ -1,0 +1,104 @@
+"""An entity, as stored, and as written in a knowledge pack."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+INSTANCE_OF = "P31"
+SUBCLASS_OF = "P279"
+OCCUPATION = "P106"
+POSITION_HELD = "P39"
+LOCATED_IN = "P131"
+COUNTRY = "P17"
+CITIZENSHIP = "P27"
+COUNTRY_OF_ORIGIN = "P495"
+HUMAN = "Q5"
+
+COUNTRY_PROPERTIES = (COUNTRY, CITIZENSHIP, COUNTRY_OF_ORIGIN)
+
+_MARKS = re.compile("[\u0300-\u036f.\u00ad\u200b-\u200f]")
+_SEPARATORS = re.compile(r"[\s\-‐-―_'’‘`ʼ]+")
+# Letters with a stroke, and the like, which Unicode does not decompose.
+_PLAIN_LETTERS = str.maketrans("łøđħıð", "lodhid")
+
+
+def name_key(name: str) -> str:
+    """The form under which a name is indexed: no case, accents, stops or hyphens."""
+    letters = _MARKS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return _SEPARATORS.sub(" ", letters.translate(_PLAIN_LETTERS)).strip()
+
+
+class Name(NamedTuple):
+    """A name as it is spelt in one language."""
+
+    text: str
+    language: str
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Summary(_Record):
+    """The opening of an article."""
+
+    text: str
+    source: str = "wikipedia"
+    url: str | None = None
+    revision: int | None = None
+
+
+class Office(_Record):
+    """A position held. `status` is `None` where the source does not tell."""
+
+    id: str
+    start: int | None = None
+    end: int | None = None
+    status: Literal["former", "current"] | None = None
+
+
+class Entity(_Record):
+    """Every field but `id` may be missing. Mappings are by language, `mul` standing for all."""
+
+    id: str = Field(min_length=1)
+    source: str = "pack"
+    url: str | None = None
+    labels: dict[str, str] = {}
+    aliases: dict[str, list[str]] = {}
+    descriptions: dict[str, str] = {}
+    titles: dict[str, str] = {}
+    summaries: dict[str, Summary] = {}
+    claims: dict[str, list[str]] = {}
+    offices: list[Office] = []
+    country_code: str | None = None
+    """ISO 3166-1 alpha-2, if this entity is a country."""
+    population: int | None = None
+    sitelinks: int | None = None
+    """The number of Wikipedia editions with an article."""
+    article_bytes: dict[str, int] = {}
+    incoming_links: dict[str, int] = {}
+
+    def label(self, language: str) -> str | None:
+        return self.labels.get(language) or self.labels.get("mul")
+
+    def names(self) -> Iterator[str]:
+        """Every spelling, in every language."""
+        yield from self.labels.values()
+        yield from self.titles.values()
+        for aliases in self.aliases.values():
+            yield from aliases
+
+    def links(self) -> set[str]:
+        """The ids of the entities that this one's facts mention."""
+        return {id for ids in self.claims.values() for id in ids} | {o.id for o in self.offices}
+
+    def merged(self, newer: "Entity") -> "Entity":
+        """This entity, updated by what `newer` says: language by language, field by field."""
+        update = {}
+        for field in newer.model_fields_set:
+            old, new = getattr(self, field), getattr(newer, field)
+            update[field] = {**old, **new} if isinstance(new, Mapping) else new
+        return self.model_copy(update=update)

@@ -1,0 +1,1 @@
+"""Typed functions that agents, and people, can call one at a time."""
