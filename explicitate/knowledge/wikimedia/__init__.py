@@ -1,0 +1,1 @@
+"""Live Wikidata and Wikipedia. `live.Wikimedia` is the way in."""
