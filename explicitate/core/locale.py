@@ -29,7 +29,7 @@ class Locale:
         language = get_global("language_aliases").get(language, language).partition("_")[0]
         if language not in _ENGLISH.languages or language in {"und", "mul", "zxx"}:
             raise InputError(f"unknown language {tag!r}: use a code such as fr or en-US")
-        region = get_global("territory_aliases").get(region, [region])[0]
+        region = region and get_global("territory_aliases").get(region, [region])[0]
         if region is not None and region not in _ENGLISH.territories:
             raise InputError(f"unknown region in {tag!r}: use a locale such as en-US or de-AT")
         return cls(language, region)

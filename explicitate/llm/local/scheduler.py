@@ -1,0 +1,120 @@
+"""Continuous batching: every pass is filled with whatever tokens are ready."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from explicitate.llm.local.attention import Packing, Path, Pool, Run, common_length
+
+_POOL_SLOTS = 12_288
+_KEPT_PROMPTS = 4
+
+
+@dataclass(slots=True)
+class Task:
+    """Tokens to read, and what to do next."""
+
+    unread: list[int]
+    step: Callable[[Tensor], list[int]]
+    """Takes the log-probabilities after the last `tail` tokens. Returns more tokens, or none."""
+    tail: int = 1
+    path: Path = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+
+
+class _Prompt(NamedTuple):
+    tokens: Path
+    path: Path
+
+
+class Scheduler:
+    """Runs tasks on a decoder. Prefixes are read once, within a call and from call to call."""
+
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        self._tokens_per_pass = 256 if model.device.type == "cpu" else 2048
+        self._streams = 64 if model.device.type == "cpu" else 256
+        self._pool = Pool()
+        self._kept: list[_Prompt] = []
+        self.tokens_computed = 0
+
+    @torch.inference_mode()
+    def run(self, tasks: Sequence[Task]) -> None:
+        # In sorted order, the prompt that shares most with a task is the one just before it.
+        waiting = deque(sorted(tasks, key=lambda task: task.unread))
+        active: list[Task] = []
+        try:
+            while waiting or active:
+                self._pass(self._fill(active, waiting))
+                active = [task for task in active if task.unread]
+        except BaseException:
+            # An interrupted pass leaves slots that are shared but not yet written.
+            self._pool, self._kept = Pool(), []
+            raise
+
+    def _fill(self, active: list[Task], waiting: deque[Task]) -> list[tuple[Task, int]]:
+        """Choose how many tokens each task reads in the next pass, admitting new tasks."""
+        room = self._tokens_per_pass
+        chosen: list[tuple[Task, int]] = []
+        while room > 0:
+            if len(chosen) == len(active):
+                full = len(active) >= self._streams or self._pool.used > _POOL_SLOTS
+                if not waiting or (active and full):
+                    break
+                active.append(self._admit(waiting.popleft()))
+            task = active[len(chosen)]
+            count = room if len(task.unread) - room >= task.tail else len(task.unread)
+            chosen.append((task, count))
+            room -= count
+        return chosen
+
+    def _admit(self, task: Task) -> Task:
+        """Give a task its slots, sharing the longest prefix that any kept prompt has."""
+        tokens = np.array(task.unread)
+        shared = 0
+        if self._kept:
+            lengths = [common_length(tokens[: -task.tail], kept.tokens) for kept in self._kept]
+            nearest = int(np.argmax(lengths))
+            shared, kept = lengths[nearest], self._kept[nearest]
+            task.path = self._pool.share(kept.path[:shared])
+            # A variant of a kept prompt takes its place; a new kind evicts the oldest.
+            if (is_variant := 2 * shared > len(kept.tokens)) or len(self._kept) == _KEPT_PROMPTS:
+                self._pool.release(self._kept.pop(nearest if is_variant else 0).path)
+        self._extend(task, task.unread[shared:])
+        self._kept.append(_Prompt(tokens, self._pool.share(task.path)))
+        return task
+
+    def _extend(self, task: Task, tokens: list[int]) -> None:
+        task.unread = tokens
+        task.path = np.concatenate([task.path, self._pool.allocate(len(tokens))])
+
+    def _pass(self, chosen: list[tuple[Task, int]]) -> None:
+        tokens: list[int] = []
+        runs, ready, rows = [], [], []
+        for task, count in chosen:
+            tokens += task.unread[:count]
+            task.unread = task.unread[count:]
+            runs.append(Run(task.path[: len(task.path) - len(task.unread)], count))
+            if not task.unread:
+                ready.append(task)
+                rows += list(range(len(tokens) - task.tail, len(tokens)))
+        device = self._model.device
+        packing = Packing(runs, self._pool, device)
+        hidden = self._model.base_model(
+            torch.tensor([tokens], device=device),
+            position_ids=packing.positions,
+            use_cache=False,
+            packing=packing,
+        ).last_hidden_state[0]
+        self.tokens_computed += len(tokens)
+        if not ready:
+            return
+        logprobs = self._model.lm_head(hidden[rows]).float().log_softmax(-1).cpu()
+        for task, own in zip(ready, logprobs.split([task.tail for task in ready]), strict=True):
+            self._extend(task, task.step(own))
+            if not task.unread:
+                self._pool.release(task.path)
