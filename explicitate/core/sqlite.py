@@ -8,9 +8,10 @@ from explicitate.core.errors import ExplicitateError
 
 def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
     """Open or create a versioned database that threads and processes can share."""
-    # Stores and caches reveal what is being translated, so their folder is private.
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)  # Stores and caches reveal what is being translated.
         connection = sqlite3.connect(path, timeout=120, check_same_thread=False)
         (found,) = connection.execute("PRAGMA user_version").fetchone()
         if found == 0:
@@ -19,7 +20,7 @@ def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
                 f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {version}; COMMIT;"
             )
         connection.execute("PRAGMA synchronous = NORMAL")
-    except sqlite3.DatabaseError as error:
+    except (OSError, sqlite3.DatabaseError) as error:
         raise ExplicitateError(f"cannot open {path}: {error}") from None
     if found > version:
         connection.close()

@@ -96,9 +96,11 @@ class Entity(_Record):
         return {id for ids in self.claims.values() for id in ids} | {o.id for o in self.offices}
 
     def merged(self, newer: "Entity") -> "Entity":
-        """This entity, updated by what `newer` says: language by language, field by field."""
+        """This entity, updated by what `newer` says. Texts merge language by language."""
         update = {}
         for field in newer.model_fields_set:
             old, new = getattr(self, field), getattr(newer, field)
-            update[field] = {**old, **new} if isinstance(new, Mapping) else new
+            # Claims go whole, so that one withdrawn at the source does not live on.
+            by_language = isinstance(new, Mapping) and field != "claims"
+            update[field] = {**old, **new} if by_language else new
         return self.model_copy(update=update)

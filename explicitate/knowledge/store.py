@@ -28,6 +28,9 @@ class Store:
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM entities").fetchone()[0])
 
+    def __bool__(self) -> bool:
+        return self._db.execute("SELECT 1 FROM entities LIMIT 1").fetchone() is not None
+
     def __iter__(self) -> Iterator[Entity]:
         for (data,) in self._db.execute("SELECT data FROM entities ORDER BY id"):
             yield Entity.model_validate_json(data)

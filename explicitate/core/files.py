@@ -1,0 +1,46 @@
+"""Reading and writing users' files."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from explicitate.core.errors import InputError
+
+# What editors and spreadsheets save. With every code page allowed, short files are misjudged.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251"]
+
+
+def read_text(path: Path) -> str:
+    """A file's text, with its line ends as they are."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if match is None:
+        raise InputError(f"{path} is not text in a known encoding: save it as UTF-8")
+    return str(match)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft beside `path` that takes its place on success, and vanishes otherwise."""
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    draft = path.with_name(f".{secrets.token_hex(4)}.{path.name}")
+    try:
+        draft.touch(mode=path.stat().st_mode if path.exists() else 0o666)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def same_file(a: Path, b: Path) -> bool:
+    return a.exists() and b.exists() and a.samefile(b)

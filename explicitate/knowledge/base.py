@@ -1,0 +1,84 @@
+"""All sources of knowledge behind one door."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING
+
+from explicitate.core.settings import Settings
+from explicitate.knowledge.entity import Entity, Name, Summary
+from explicitate.knowledge.gazetteer import open_gazetteer
+from explicitate.knowledge.glossary import Glossary
+from explicitate.knowledge.pack import open_pack
+from explicitate.knowledge.store import Store
+
+if TYPE_CHECKING:
+    from explicitate.knowledge.wikimedia.live import Wikimedia
+
+
+class KnowledgeBase:
+    """Packs, the store and the gazetteer; and Wikimedia, only if the settings say `online`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._home = settings.home
+        self.glossary = Glossary.read(settings.glossary) if settings.glossary else Glossary()
+        self.store = Store(settings.home / "knowledge.sqlite")
+        # Later layers win, so a pack that the user names overrides what is stored.
+        self._layers = [self.store, *(open_pack(path, self._home) for path in settings.knowledge)]
+        self.wikimedia: Wikimedia | None = None
+        if settings.online:
+            from explicitate.knowledge.wikimedia import live
+
+            self.wikimedia = live.Wikimedia(settings, self.store)
+        self.withheld: set[Name] = set()
+        """The names that would have been sent to Wikimedia, had the user agreed."""
+
+    def fetch(self, names: Collection[Name], languages: Collection[str]) -> set[Name]:
+        """Make these names' entities local. Returns the names whose look-up failed."""
+        if self.wikimedia:
+            return self.wikimedia.fetch(names, languages) if names else set()
+        self.withheld.update(names)
+        return set()
+
+    def knows(self, name: str) -> bool:
+        return any(layer.knows(name) for layer in self._layers)
+
+    def find(self, name: str) -> list[Entity]:
+        """The local entities that go by this name, the gazetteer's apart."""
+        layers = [layer for layer in self._layers if layer]
+        if len(layers) == 1:
+            return layers[0].find(name)
+        return list(self.get(e.id for layer in layers for e in layer.find(name)).values())
+
+    def places(self, name: str) -> list[Entity]:
+        return self._gazetteer.find(name)
+
+    def get(self, ids: Iterable[str]) -> dict[str, Entity]:
+        ids = list(dict.fromkeys(ids))
+        layers = [layer.get(ids) for layer in (self._gazetteer, *self._layers)]
+        versions = {id: [layer[id] for layer in layers if id in layer] for id in ids}
+        return {id: reduce(Entity.merged, found) for id, found in versions.items() if found}
+
+    def search(self, name: Name, languages: Collection[str]) -> list[Entity]:
+        """Like `find`, but online it also matches the beginnings of names."""
+        found = self.find(name.text) + self.places(name.text)
+        if self.wikimedia:
+            found += self.wikimedia.search(name, languages)
+        return list({entity.id: entity for entity in found}.values())
+
+    def article(self, entity: Entity, language: str) -> Summary | None:
+        """The opening of an entity's article."""
+        if language not in entity.summaries and self.wikimedia:
+            return self.wikimedia.article(entity, language)
+        return entity.summaries.get(language)
+
+    def close(self) -> None:
+        if self.wikimedia:
+            self.wikimedia.close()
+        for store in self._layers:
+            store.close()
+        if "_gazetteer" in vars(self):
+            self._gazetteer.close()
+
+    @cached_property
+    def _gazetteer(self) -> Store:
+        return open_gazetteer(self._home)

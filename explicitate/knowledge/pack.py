@@ -1,0 +1,75 @@
+"""Knowledge packs: JSON Lines, one entity a line, perhaps compressed."""
+
+import hashlib
+import logging
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import smart_open
+from pydantic import ValidationError
+
+from explicitate.core.errors import InputError, describe
+from explicitate.core.files import replacing
+from explicitate.knowledge.entity import Entity
+from explicitate.knowledge.store import FORMAT_VERSION as STORE_VERSION
+from explicitate.knowledge.store import Store
+
+log = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
+
+
+class _Line(Entity):
+    format: int = FORMAT_VERSION
+
+
+def read_pack(path: Path) -> Iterator[Entity]:
+    try:
+        with smart_open.open(path.absolute(), encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    yield _parse(line, f"{path}, line {number}")
+    except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _parse(line: str, where: str) -> Entity:
+    try:
+        entity = _Line.model_validate_json(line)
+    except ValidationError as error:
+        raise InputError(f"{where}: {describe(error)}") from None
+    if entity.format > FORMAT_VERSION:
+        raise InputError(f"{where}: written by a newer explicitate; please upgrade")
+    entity.model_fields_set.discard("format")
+    return entity
+
+
+def write_pack(entities: Iterable[Entity], path: Path) -> int:
+    """Returns the number of entities written."""
+    count = 0
+    with replacing(path) as draft, smart_open.open(draft.absolute(), "w", encoding="utf-8") as pack:
+        for entity in entities:
+            line = _Line(**entity.model_dump(exclude_unset=True), format=FORMAT_VERSION)
+            pack.write(line.model_dump_json(exclude_unset=True) + "\n")
+            count += 1
+    return count
+
+
+def open_pack(path: Path, home: Path) -> Store:
+    """A pack as a store of its own, so that using it once does not change later runs."""
+    try:
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    return indexed(home, digest, path.name, lambda: read_pack(path))
+
+
+def indexed(home: Path, key: str, title: str, entities: Callable[[], Iterable[Entity]]) -> Store:
+    """The store for a fixed set of entities, filled on first use."""
+    store = Store(home / "indexes" / f"{key}-{STORE_VERSION}.sqlite")
+    if not store:
+        log.info("Indexing %s (first use only)", title)
+        store.put(entities())
+    return store

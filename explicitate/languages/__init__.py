@@ -1,0 +1,111 @@
+"""What the package knows of each language. Any language works; those with a grammar work best."""
+
+import unicodedata
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import babel
+import simplemma
+import wordfreq
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from explicitate.core.errors import InputError
+from explicitate.languages.english import ENGLISH
+from explicitate.languages.grammar import Grammar
+
+if TYPE_CHECKING:
+    import spacy
+
+_GRAMMARS = {"en": ENGLISH}
+# wordfreq and spaCy split these with further packages.
+_NEED_SEGMENTER = {"ja", "ko", "th", "vi", "zh"}
+_DICTIONARIES = DefaultDictionaryFactory()
+
+
+class Language:
+    """Tokens, lemmas and word frequencies; each resource loads when first used."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.grammar = _GRAMMARS.get(code, Grammar())
+        self.lemma = lru_cache(maxsize=100_000)(self._lemma)
+
+    @cached_property
+    def nlp(self) -> "spacy.Language":
+        import spacy
+
+        try:
+            nlp = spacy.blank("xx" if self.code in _NEED_SEGMENTER else self.code)
+        except ImportError:
+            nlp = spacy.blank("xx")
+        nlp.add_pipe("sentencizer")
+        return nlp
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return self._closed_classes | self.nlp.Defaults.stop_words
+
+    @cached_property
+    def function_words(self) -> frozenset[str]:
+        """The words that state no fact. Stop lists are wider: they hold "former" and "first"."""
+        return self._closed_classes or self.stop_words
+
+    @property
+    def _closed_classes(self) -> frozenset[str]:
+        g = self.grammar
+        return g.determiners | g.prepositions | g.conjunctions | g.relatives | g.auxiliaries
+
+    @cached_property
+    def common_names(self) -> frozenset[str]:
+        """Months, weekdays, continents and countries, which no reader needs explained."""
+        if not babel.localedata.exists(self.code):
+            return frozenset()
+        locale = babel.Locale(self.code)
+        tables = [locale.months["format"]["wide"], locale.days["format"]["wide"], locale.territories]
+        names = [name for table in tables for name in table.values()]
+        return frozenset(name.casefold() for name in [*names, *self.grammar.demonyms])
+
+    def zipf(self, text: str) -> float | None:
+        """Frequency on the Zipf scale (3 is once in a million words), if this language has one.
+
+        For several words it is an upper bound, set by the rarest.
+        """
+        if self.code in _NEED_SEGMENTER or self.code not in _frequency_lists():
+            return None
+        return float(wordfreq.zipf_frequency(text, self.code))
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether the dictionary has it in lower case."""
+        if self.code not in SUPPORTED_LANGUAGES:
+            return False
+        return word.lower() in _DICTIONARIES.get_dictionary(self.code)
+
+    def is_verb(self, word: str) -> bool:
+        return word.islower() and self.grammar.is_verb_form(word, self.lemma(word))
+
+    def _lemma(self, word: str) -> str:
+        word = unicodedata.normalize("NFC", word)
+        if not word or self.code not in SUPPORTED_LANGUAGES:
+            return word.lower()
+        return simplemma.lemmatize(word, self.code).lower()
+
+
+@cache
+def language(code: str) -> Language:
+    return Language(code)
+
+
+@cache
+def trained_pipeline(name: str) -> "spacy.Language":
+    import spacy
+
+    try:
+        return spacy.load(name)
+    except OSError:
+        raise InputError(f"no spaCy pipeline {name}: run python -m spacy download {name}") from None
+
+
+@cache
+def _frequency_lists() -> frozenset[str]:
+    return frozenset(wordfreq.available_languages())

@@ -1,0 +1,112 @@
+"""English."""
+
+import re
+
+from explicitate.languages.grammar import Grammar, words
+
+_VOWEL_SOUND = re.compile(
+    r"(?!(?i:eu|uni|us[eu]|ut[io]|uk|ur[aiu]|ug|one\b|once)|U\b|U[A-Z.])(?i:[aeiou]|hon|hour|heir)"
+    r"|8|1[18](\d\d)?(?!\d)|[FHLMNRSX](?![a-zà-ž])"
+)
+_NOMINAL_LY = ("family", "daily", "weekly", "monthly", "assembly", "supply")
+_BARE_PASTS = words("beat won left hit put set cut let quit read led lost fell saw rose bore felt")
+_PROPER_ADJECTIVE = re.compile(r"(?!urban|suburban|metropolitan|human).*(an|ish|ese)$|.*(olic|iet)$")
+
+
+def _indefinite_article(word: str) -> str:
+    return "an" if _VOWEL_SOUND.match(word) else "a"
+
+
+def _is_verb_form(word: str, lemma: str) -> bool:
+    # Forms in -s may be plurals, and forms in -ing, -er and -est often modify nouns.
+    nominal = word.endswith(("s", "ing", "er", "est", "men", "dren", "a", "i", "ae"))
+    return word in _BARE_PASTS or word.endswith("ed") or (word != lemma and not nominal)
+
+
+_DEMONYMS = """
+afghan:AF albanian:AL algerian:DZ american:US us:US usa:US angolan:AO argentine:AR argentinian:AR
+armenian:AM australian:AU austrian:AT azerbaijani:AZ bangladeshi:BD belarusian:BY belgian:BE
+bolivian:BO bosnian:BA brazilian:BR british:GB uk:GB britain:GB english:GB england:GB scottish:GB
+scotland:GB welsh:GB wales:GB bulgarian:BG cambodian:KH cameroonian:CM canadian:CA chilean:CL
+chinese:CN colombian:CO croatian:HR cuban:CU cypriot:CY czech:CZ danish:DK dominican:DO dutch:NL
+ecuadorian:EC egyptian:EG emirati:AE estonian:EE ethiopian:ET filipino:PH philippine:PH finnish:FI
+french:FR gabonese:GA german:DE ghanaian:GH greek:GR guatemalan:GT haitian:HT honduran:HN
+hungarian:HU icelandic:IS indian:IN indonesian:ID iranian:IR iraqi:IQ irish:IE israeli:IL
+italian:IT ivorian:CI jamaican:JM japanese:JP jordanian:JO kazakh:KZ kenyan:KE kuwaiti:KW
+latvian:LV lebanese:LB libyan:LY lithuanian:LT macedonian:MK malagasy:MG malaysian:MY malian:ML
+maltese:MT mexican:MX moldovan:MD mongolian:MN montenegrin:ME moroccan:MA mozambican:MZ nepali:NP
+nicaraguan:NI nigerian:NG norwegian:NO pakistani:PK palestinian:PS panamanian:PA paraguayan:PY
+peruvian:PE polish:PL portuguese:PT qatari:QA romanian:RO russian:RU rwandan:RW salvadoran:SV
+saudi:SA senegalese:SN serbian:RS singaporean:SG slovak:SK slovenian:SI slovene:SI somali:SO
+spanish:ES sudanese:SD swedish:SE swiss:CH syrian:SY taiwanese:TW tanzanian:TZ thai:TH tunisian:TN
+turkish:TR turkey:TR ugandan:UG ukrainian:UA uruguayan:UY uzbek:UZ venezuelan:VE vietnamese:VN
+yemeni:YE zambian:ZM zimbabwean:ZW
+"""
+
+ENGLISH = Grammar(
+    definite_article="the",
+    indefinite_article=_indefinite_article,
+    articles=words("a an the"),
+    determiners=words("a an the this these those his her its their our my your each every another"),
+    possessives=words("'s ’s ' ’"),
+    prepositions=words("""
+        about above across after against along alongside among around as at before behind below
+        beside between beyond by despite during for from in including inside into like near of off
+        on onto outside over past since through throughout to toward towards under unlike until
+        upon via with within without
+    """),
+    genitives=words("of"),
+    conjunctions=words("and or nor &"),
+    relatives=words("who whom whose which where that when while because although though if but"),
+    copulas=words("is was are were"),
+    auxiliaries=words("""
+        is was are were be been has have had do does did will would can could may might must shall
+        should to not
+    """),
+    is_verb_form=_is_verb_form,
+    is_adverb=lambda word: word.endswith("ly") and not word.endswith(_NOMINAL_LY),
+    is_proper_adjective=lambda word: bool(_PROPER_ADJECTIVE.match(word.lower())),
+    naming=words("called named renamed nicknamed dubbed titled entitled as name word term"),
+    honorifics=words("mr mrs ms miss dr sir dame"),
+    roles=words("""
+        actor actress admiral ambassador archbishop architect artist author baron bishop brother
+        captain cardinal chairman chancellor coach colonel commander composer count countess
+        daughter dictator director duchess duke earl emperor empress father general god goddess
+        governor hetman historian husband journalist judge king leader lieutenant marquis marshal
+        mayor minister mother musician novelist painter philosopher player poet politician pope
+        president prince princess producer professor queen saint secretary senator singer sister
+        son sultan tsar wife writer
+    """),
+    kinds=words("""
+        abbey academy airport album archipelago avenue award band bank basilica battle bay bridge
+        canal cape capital castle cathedral championship channel chapel church city club coast
+        college commune company conservatory county cup department desert district duchy dynasty
+        empire festival film forest gallery gulf highway hill hospital hotel institute island isle
+        kingdom lake library magazine massif ministry monastery mount mountain municipality museum
+        newspaper novel observatory ocean opera orchestra palace park peninsula plain plateau port
+        prize province railway range region republic river road school sea song square stadium
+        station strait street temple theater theatre tower town treaty university valley village
+        voivodeship volcano
+    """),
+    named_by_genitive=words("""
+        archipelago city commune county department district duchy island isle kingdom municipality
+        port province region republic state town village voivodeship
+    """),
+    head_nouns=words("river mountains desert peninsula valley strait canal archipelago dynasty"),
+    unique=words("""
+        capital seat first second third last only main chief principal most best king queen
+        emperor empress president chancellor minister premier head leader ruler founder governor
+        mayor pope duke prince son daughter wife husband father mother largest biggest smallest
+        highest longest oldest greatest deepest tallest southernmost northernmost
+    """),
+    qualifiers=words("""
+        former ex defunct fictional legendary mythical mythological alleged proposed deputy vice
+        acting second third fourth fifth one non not anti
+    """),
+    vacuous=words("""
+        human person people man woman name surname entity object thing concept place location
+        locality settlement organization organisation wikimedia page article
+    """),
+    former="former",
+    demonyms=dict(pair.split(":") for pair in _DEMONYMS.split()),
+)

@@ -1,0 +1,53 @@
+"""What must be known of a language to fit words into its sentences."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """Closed word classes, in lower case. With none, glosses go in parentheses or footnotes."""
+
+    definite_article: str | None = None
+    indefinite_article: Callable[[str], str] | None = None
+    """The article for a phrase that begins with this word."""
+    articles: frozenset[str] = frozenset()
+    determiners: frozenset[str] = frozenset()
+    possessives: frozenset[str] = frozenset()
+    prepositions: frozenset[str] = frozenset()
+    genitives: frozenset[str] = frozenset()
+    """The prepositions that tie a noun to its complement, rather than locate it."""
+    conjunctions: frozenset[str] = frozenset()
+    relatives: frozenset[str] = frozenset()
+    copulas: frozenset[str] = frozenset()
+    auxiliaries: frozenset[str] = frozenset()
+    is_verb_form: Callable[[str, str], bool] = lambda word, lemma: False
+    """Whether a word, given its lemma, can only be a verb."""
+    is_adverb: Callable[[str], bool] = lambda word: False
+    is_proper_adjective: Callable[[str], bool] = lambda word: True
+    """Whether a word that the dictionary has in lower case should keep its capital."""
+    naming: frozenset[str] = frozenset()
+    """After these, a name is quoted rather than used: "called X"."""
+    honorifics: frozenset[str] = frozenset()
+    """They precede a name and say nothing about its bearer."""
+    roles: frozenset[str] = frozenset()
+    """Nouns that, next to a name, say who its bearer is."""
+    kinds: frozenset[str] = frozenset()
+    """Nouns that, in or next to a name, say what kind of thing it is."""
+    named_by_genitive: frozenset[str] = frozenset()
+    """The kinds that take their own name as a complement: "the city of X"."""
+    head_nouns: frozenset[str] = frozenset()
+    """The kinds that can follow a name as its head."""
+    unique: frozenset[str] = frozenset()
+    """Words that single out one referent within some scope, and are false in a wider one."""
+    qualifiers: frozenset[str] = frozenset()
+    """Words that a description is false without."""
+    vacuous: frozenset[str] = frozenset()
+    """Classes too wide to tell a reader anything."""
+    former: str | None = None
+    demonyms: Mapping[str, str] = field(default_factory=dict)
+    """Countries' adjectives and informal names, to ISO 3166 codes."""

@@ -1,0 +1,101 @@
+"""Word alignment from contextual embeddings: SimAlign's argmax method (arXiv 2004.08728)."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
+
+from explicitate.core.settings import DEFAULT_ALIGNER
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Links = set[tuple[int, int]]
+WordPair = tuple[Sequence[str], Sequence[str]]
+
+_LAYER = 8
+_WINDOW = 510
+_TOKENS_PER_BATCH = 2048
+_BLOCK = 2000
+
+
+class Aligner(Protocol):
+    def align(self, pairs: Sequence[WordPair]) -> list[Links]:
+        """For each (source words, target words), the linked (source index, target index)."""
+
+
+class EmbeddingAligner:
+    """Links two words if a subword of each is the other's nearest. Texts may be of any length."""
+
+    def __init__(self, model: str = DEFAULT_ALIGNER, device: str | None = None) -> None:
+        self._name = model
+        self._device = device
+
+    def align(self, pairs: Sequence[WordPair]) -> list[Links]:
+        if not pairs:
+            return []
+        texts = [list(words) or [""] for pair in pairs for words in pair]
+        encoded = self._tokenizer(
+            texts, is_split_into_words=True, add_special_tokens=False, verbose=False
+        )
+        vectors = self._embed(encoded["input_ids"])
+        alignments = []
+        for source in range(0, len(texts), 2):
+            source_words, target_words = encoded.word_ids(source), encoded.word_ids(source + 1)
+            subwords = _mutual_best(vectors[source], vectors[source + 1])
+            alignments.append({(source_words[i], target_words[j]) for i, j in subwords})
+        return alignments
+
+    def _embed(self, texts: list[list[int]]) -> list["Tensor"]:
+        """A unit vector for each subword. Windows of like length are batched together."""
+        import torch
+
+        windows = [(n, at) for n, ids in enumerate(texts) for at in range(0, len(ids), _WINDOW)]
+        windows.sort(key=lambda window: -min(len(texts[window[0]]) - window[1], _WINDOW))
+        vectors = [torch.empty(len(ids), self._encoder.config.hidden_size) for ids in texts]
+        first, last = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
+        done = 0
+        while done < len(windows):
+            n, at = windows[done]
+            batch = windows[done : done + _TOKENS_PER_BATCH // (min(len(texts[n]) - at, _WINDOW) + 2)]
+            done += len(batch)
+            rows = [[first, *texts[n][at : at + _WINDOW], last] for n, at in batch]
+            inputs = self._tokenizer.pad({"input_ids": rows}, return_tensors="pt")
+            with torch.no_grad():
+                states = self._encoder(**inputs.to(self._encoder.device)).last_hidden_state
+            states = torch.nn.functional.normalize(states.float(), dim=-1).cpu()
+            for (n, at), row, state in zip(batch, rows, states, strict=True):
+                vectors[n][at : at + _WINDOW] = state[1 : len(row) - 1]
+        return vectors
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        from explicitate.llm.local.hub import load_pretrained
+
+        return load_pretrained(AutoTokenizer, self._name)
+
+    @cached_property
+    def _encoder(self) -> Any:
+        from transformers import AutoModel
+
+        from explicitate.llm.local.hub import load_pretrained
+        from explicitate.llm.local.precision import choose_device, float_type
+
+        device = choose_device(self._device)
+        # The layers above the one that aligns best are never loaded.
+        options = {"num_hidden_layers": _LAYER, "add_pooling_layer": False}
+        return load_pretrained(AutoModel, self._name, dtype=float_type(device), **options).to(device)
+
+
+def _mutual_best(source: "Tensor", target: "Tensor") -> Iterator[tuple[int, int]]:
+    """Long texts are compared in blocks along the diagonal, so that time stays linear."""
+    if not len(source) or not len(target):
+        return
+    blocks = min(-(-max(len(source), len(target)) // _BLOCK), len(source), len(target))
+    for block in range(blocks):
+        i, next_i = (len(source) * b // blocks for b in (block, block + 1))
+        j, next_j = (len(target) * b // blocks for b in (block, block + 1))
+        similarity = source[i:next_i] @ target[j:next_j].T
+        forward, backward = similarity.argmax(1).tolist(), similarity.argmax(0).tolist()
+        yield from ((i + a, j + b) for a, b in enumerate(forward) if backward[b] == a)

@@ -1,0 +1,208 @@
+"""Finding the names in a text."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from explicitate.core.segment import Span
+from explicitate.languages import Language, language, trained_pipeline
+from explicitate.languages.grammar import words
+
+# Names keep their particles in any language's text.
+_PARTICLES = words("""
+    of the de del della delle dei degli des du di da do dos das d la le les los las l el al y i
+    von van der den zu ten ter bin ibn ben en sur et &
+""")
+_JOINERS = words("- ‐ ‑ – ' ’ / .")
+_OPENERS = words("\" ' ( [ : - * > #")
+_ENTITY_LABELS = words("PERSON PER ORG GPE LOC FAC EVENT WORK_OF_ART PRODUCT MISC")
+_ELISION = re.compile(r"(?:d|l|al|el|dell)?['’-](?=\w)")
+_LONGEST_NAME = 12
+_CONTEXT = 24
+# A shorter line ends where its writer ended it; a longer one may just have been wrapped.
+_WRAPPED_LINE = 48
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+    @property
+    def lower(self) -> str:
+        return self.text.lower()
+
+    @property
+    def is_capitalised(self) -> bool:
+        elision = _ELISION.match(self.text)
+        return self.text[elision.end() if elision else 0 :][:1].isupper()
+
+    @property
+    def is_punctuation(self) -> bool:
+        return not any(character.isalnum() for character in self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A name, and the words around it in its sentence."""
+
+    text: str
+    span: Span
+    before: tuple[Word, ...] = ()
+    after: tuple[Word, ...] = ()
+
+    @property
+    def is_acronym(self) -> bool:
+        capitals = sum(character.isupper() for character in self.text)
+        return " " not in self.text and capitals >= 2 and 2 * capitals >= len(self.text)
+
+
+def find_mentions(
+    text: str,
+    language_code: str,
+    *,
+    known: Callable[[str], bool] = lambda name: False,
+    listed: Callable[[str], bool] | None = None,
+    pipeline: str | None = None,
+) -> list[Mention]:
+    """The names in a text, in order and apart.
+
+    A name is a run of capitalised words with their particles, stretched to the longest `known`
+    name that it begins. Terms that are `listed` are found whatever their case, and a trained spaCy
+    `pipeline` adds its entities.
+    """
+    tongue = language(language_code)
+    entities = {}
+    if pipeline and (nlp := trained_pipeline(pipeline)).lang == language_code:
+        entities = {e.start_char: e.end_char for e in nlp(text).ents if e.label_ in _ENTITY_LABELS}
+    return [
+        mention
+        for sentence in split_sentences(text, language_code)
+        for mention in _Finder(text, sentence, tongue, known, listed, entities)
+    ]
+
+
+def split_sentences(text: str, language_code: str) -> list[list[Word]]:
+    """Each sentence's words and punctuation. Web and mail addresses are one word."""
+    sentences: list[list[Word]] = []
+    for token in language(language_code).nlp(text):
+        if token.is_sent_start or (token.is_space and _ends_line(text, token.idx, token.text)):
+            sentences.append([])
+        if not token.is_space:
+            sentences[-1].append(Word(token.text, token.idx, token.idx + len(token.text)))
+    return [sentence for sentence in sentences if sentence]
+
+
+def _ends_line(text: str, position: int, space: str) -> bool:
+    line = text[max(position - _WRAPPED_LINE, 0) : position]
+    is_short = "\n" in line or len(line) < _WRAPPED_LINE
+    return "\t" in space or space.count("\n") > 1 or ("\n" in space and is_short)
+
+
+def _may_precede_sentence(word: Word) -> bool:
+    is_symbol = word.is_punctuation and not word.text.isascii()
+    return is_symbol or word.text in _OPENERS or word.text.endswith(".")
+
+
+@dataclass(frozen=True, slots=True)
+class _Finder:
+    text: str
+    words: Sequence[Word]
+    tongue: Language
+    known: Callable[[str], bool]
+    listed: Callable[[str], bool] | None
+    entities: dict[int, int]
+
+    def __iter__(self) -> Iterator[Mention]:
+        start = 0
+        while start < len(self.words):
+            end = self._name_end(start)
+            if end > start:
+                yield Mention(
+                    self._spelling(start, end),
+                    Span(self.words[start].start, self.words[end - 1].end),
+                    tuple(self.words[max(start - _CONTEXT, 0) : start]),
+                    tuple(self.words[end : end + _CONTEXT]),
+                )
+            start = max(end, start + 1)
+
+    def _name_end(self, start: int) -> int:
+        """Where the name that begins at `start` ends; `start` itself if none does."""
+        first = self.words[start]
+        if first.is_punctuation:
+            return start
+        end = start
+        if first.is_capitalised and not self._is_address(first):
+            run = self._run_end(start)
+            end = self._longest(start, run, self.known) or run
+            if self._is_ordinary_word(start, end):
+                end = start
+        elif stop := self.entities.get(first.start):
+            end = start + sum(w.end <= stop for w in self.words[start : start + _LONGEST_NAME])
+        if self.listed:
+            end = self._longest(start, max(end - 1, start), self.listed) or end
+        return end
+
+    def _run_end(self, start: int) -> int:
+        end = start + 1
+        while (following := self._continuation(end)) is not None:
+            end = following + 1
+        return end
+
+    def _continuation(self, index: int) -> int | None:
+        """The next capitalised word, if only particles and joiners lead to it."""
+        for at in range(index, min(index + 4, len(self.words))):
+            word, previous = self.words[at], self.words[at - 1]
+            if word.is_capitalised:
+                dangles = previous.text in _JOINERS and previous.end != word.start
+                after_article = previous.text in {"the", "i"} and at == index + 1
+                # The stop of "World War I." also ends the sentence.
+                opens = previous.text.endswith(".") and word.lower in self.tongue.stop_words
+                opens = opens and word.text.istitle() and len(word.text) > 1
+                return None if dangles or after_article or opens or self._is_address(word) else at
+            joins = word.text in _JOINERS and (previous.end == word.start or len(previous.text) == 1)
+            if not joins and word.text.rstrip("'’") not in _PARTICLES:
+                return None
+        return None
+
+    def _longest(self, start: int, end: int, accepts: Callable[[str], bool]) -> int | None:
+        """The furthest end beyond `end` at which the words are an accepted name."""
+        longest = None
+        for stop in range(end + 1, min(start + _LONGEST_NAME, end + 6, len(self.words)) + 1):
+            last = self.words[stop - 1]
+            if last.text in {",", "(", ";"}:
+                break
+            is_whole = not last.is_capitalised or self._continuation(stop) is None
+            is_content = not last.is_punctuation and last.text not in self.tongue.function_words
+            if is_whole and is_content and accepts(self._spelling(start, stop)):
+                longest = stop
+        return longest
+
+    def _is_ordinary_word(self, start: int, end: int) -> bool:
+        """Whether the first word is capitalised for some other reason than being in a name."""
+        word = self.words[start]
+        if word.lower.rstrip(".") in self.tongue.grammar.honorifics:
+            return True
+        if end == start + 1 and len(word.text.rstrip(".")) == 1:
+            return True
+        previous = self.words[start - 1] if start else None
+        if previous and not _may_precede_sentence(previous):
+            return False
+        if end == start + 1:
+            is_word = word.lower in self.tongue.stop_words or self.tongue.is_common_word(word.text)
+            return is_word and not word.text.isupper()
+        opens_clause = (
+            word.lower in self.tongue.stop_words
+            or self.tongue.is_verb(word.lower)
+            or (self.words[start + 1].text in _PARTICLES and word.lower.endswith("s"))
+        ) and (self.tongue.is_common_word(word.text) or word.lower in self.tongue.stop_words)
+        is_article = word.lower in self.tongue.grammar.articles
+        return opens_clause and (is_article or not self.known(self._spelling(start, end)))
+
+    def _spelling(self, start: int, end: int) -> str:
+        return " ".join(self.text[self.words[start].start : self.words[end - 1].end].split())
+
+    @staticmethod
+    def _is_address(word: Word) -> bool:
+        return "@" in word.text or "://" in word.text

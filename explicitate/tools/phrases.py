@@ -1,0 +1,143 @@
+"""Just enough syntax to compare short descriptions: their terms, heads and complements."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from explicitate.knowledge.entity import name_key
+from explicitate.knowledge.gazetteer import country_codes
+from explicitate.languages import Language, language
+
+_WORD = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_](?:[^\W_]|[\u0300-\u036f])*|[,;:()]")
+_POSSESSIVE = re.compile(r"['’]s\b")
+_BRACKETS = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
+_LONGEST_COUNTRY = 5
+
+
+class Term(NamedTuple):
+    """A word, or a country's name or adjective."""
+
+    text: str
+    key: str
+    """Equal for the forms of a word. For a country it is the ISO code, in capitals."""
+    is_content: bool
+
+    @property
+    def is_country(self) -> bool:
+        return self.key.isupper()
+
+    @property
+    def is_proper(self) -> bool:
+        return self.is_content and self.text[0].isupper()
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A noun phrase such as "capital and largest city of Vell Province, Ruritania"."""
+
+    terms: tuple[Term, ...]
+    language_code: str
+
+    @property
+    def content(self) -> list[Term]:
+        return [term for term in self.terms if term.is_content]
+
+    @property
+    def keys(self) -> set[str]:
+        return {term.key for term in self.content}
+
+    @property
+    def countries(self) -> set[str]:
+        return {term.key for term in self.terms if term.is_country}
+
+    @property
+    def core(self) -> list[Term]:
+        """What the thing is: the terms before any preposition or clause."""
+        tongue = language(self.language_code)
+        links = tongue.grammar.prepositions | tongue.grammar.relatives | {"(", ";", ":"}
+        core: list[Term] = []
+        for term, following in zip(self.terms, [*self.terms[1:], None], strict=False):
+            # "river located in", "poet known for": the participle opens a clause.
+            is_clause = core and tongue.is_verb(term.text) and not _is_lower_content(following)
+            if term.text in links or is_clause or (core and _takes_object(term, following, tongue)):
+                break
+            core.append(term)
+        return core
+
+    @property
+    def heads(self) -> list[Term]:
+        """The last word of each conjunct of the core."""
+        core = self.core
+        return [
+            term
+            for term, following in zip(core, [*core[1:], None], strict=False)
+            if term.is_content and not (following and following.is_content)
+        ]
+
+    def complement(self, index: int) -> list[Term]:
+        """The content of the first prepositional phrase after a term."""
+        grammar = language(self.language_code).grammar
+        rest = list(takewhile(lambda term: term.text not in "(;", self.terms[index + 1 :]))
+        for at, term in enumerate(rest):
+            if term.text in grammar.prepositions:
+                inside = takewhile(
+                    lambda t: t.is_content or t.text in grammar.articles, rest[at + 1 :]
+                )
+                return [term for term in inside if term.is_content]
+        return []
+
+
+def _is_lower_content(term: Term | None) -> bool:
+    return term is not None and term.is_content and not term.is_proper
+
+
+def _takes_object(term: Term, following: Term | None, tongue: Language) -> bool:
+    """As in "strait separating the islands"."""
+    is_inflected = term.text.islower() and term.is_content and term.key != name_key(term.text)
+    return is_inflected and following is not None and (
+        following.is_proper or following.text in tongue.grammar.articles
+    )
+
+
+@lru_cache(maxsize=20_000)
+def parse(text: str, language_code: str) -> Phrase:
+    tongue = language(language_code)
+    countries = _countries(language_code)
+    words = _WORD.findall(_POSSESSIVE.sub("", text))
+    terms, at = [], 0
+    while at < len(words):
+        word, size = words[at], 1
+        key = name_key(tongue.lemma(word.lower()))
+        for length in range(_LONGEST_COUNTRY if word[0].isupper() else 0, 0, -1):
+            name = " ".join(words[at : at + length])
+            if code := countries.get(name_key(name)):
+                word, key, size = name, code, length
+                break
+        is_function = word.lower() in tongue.function_words and not word[1:].isupper()
+        terms.append(Term(word, key, word[0].isalnum() and not is_function))
+        at += size
+    return Phrase(tuple(terms), language_code)
+
+
+def without_brackets(text: str) -> str:
+    """Without asides, which in leads are mostly dates and pronunciations."""
+    for _ in range(3):
+        text = _BRACKETS.sub("", text)
+    return " ".join(text.split())
+
+
+def as_common_noun(phrase: str, language_code: str) -> str:
+    """Undo the capital that a description has only because it stands alone."""
+    tongue = language(language_code)
+    first, second, *_ = [*phrase.split(), "", ""]
+    is_name = second[:1].isupper() or name_key(first) in _countries(language_code)
+    if is_name or not first.istitle() or tongue.grammar.is_proper_adjective(first):
+        return phrase
+    return phrase[0].lower() + phrase[1:] if tongue.is_common_word(first.strip(",")) else phrase
+
+
+@cache
+def _countries(language_code: str) -> dict[str, str]:
+    return country_codes(language_code) | dict(language(language_code).grammar.demonyms)
