@@ -1,6 +1,8 @@
 """The unit of work."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from explicitate.core.errors import InputError
@@ -48,3 +50,9 @@ class Segment:
                 text.encode()
             except UnicodeEncodeError as error:
                 raise InputError(f"character {error.start + 1} is not valid Unicode") from None
+
+
+def batches(segments: Iterable[Segment], size: int) -> Iterator[list[Segment]]:
+    stream = iter(segments)
+    while batch := list(islice(stream, size)):
+        yield batch

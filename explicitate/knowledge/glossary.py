@@ -29,7 +29,9 @@ class Glossary:
         self._rules: dict[str, list[Rule]] = {}
         for rule in rules:
             self._rules.setdefault(name_key(rule.term), []).append(rule)
-        self.longest = max((len(key.split()) for key in self._rules), default=0)
+
+    def __bool__(self) -> bool:
+        return bool(self._rules)
 
     @classmethod
     def read(cls, path: Path) -> Self:

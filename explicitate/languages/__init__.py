@@ -1,5 +1,6 @@
 """What the package knows of each language. Any language works; those with a grammar work best."""
 
+import re
 import unicodedata
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from explicitate.core.errors import InputError
+from explicitate.knowledge.entity import name_key
 from explicitate.languages.english import ENGLISH
 from explicitate.languages.grammar import Grammar
 
@@ -57,14 +59,21 @@ class Language:
         return g.determiners | g.prepositions | g.conjunctions | g.relatives | g.auxiliaries
 
     @cached_property
-    def common_names(self) -> frozenset[str]:
-        """Months, weekdays, continents and countries, which no reader needs explained."""
+    def _common_names(self) -> frozenset[str]:
+        """Months, weekdays, major languages, continents and countries, which no reader needs explained."""
         if not babel.localedata.exists(self.code):
             return frozenset()
         locale = babel.Locale(self.code)
-        tables = [locale.months["format"]["wide"], locale.days["format"]["wide"], locale.territories]
+        calendar = [locale.months["format"]["wide"], locale.days["format"]["wide"]]
+        spoken = {code: name for code, name in locale.languages.items() if len(code) == 2}
+        tables = [*calendar, spoken, locale.territories]
         names = [name for table in tables for name in table.values()]
-        return frozenset(name.casefold() for name in [*names, *self.grammar.demonyms])
+        return frozenset(map(name_key, [*names, *self.grammar.demonyms]))
+
+    def is_common_name(self, name: str) -> bool:
+        """Whether it is a date, or a common name in any of its forms."""
+        key = name_key(re.sub(r"\d", "", name))
+        return key in self._common_names or self.lemma(key) in self._common_names
 
     def zipf(self, text: str) -> float | None:
         """Frequency on the Zipf scale (3 is once in a million words), if this language has one.
@@ -82,7 +91,11 @@ class Language:
         return word.lower() in _DICTIONARIES.get_dictionary(self.code)
 
     def is_verb(self, word: str) -> bool:
-        return word.islower() and self.grammar.is_verb_form(word, self.lemma(word))
+        return word.islower() and self.grammar.is_verb_form(word)
+
+    def is_inflected(self, word: str) -> bool:
+        """Whether it has an ending. A lemma may also differ just by British spelling."""
+        return len(word) > len(self.lemma(word.lower()))
 
     def _lemma(self, word: str) -> str:
         word = unicodedata.normalize("NFC", word)

@@ -9,7 +9,15 @@ _VOWEL_SOUND = re.compile(
     r"|8|1[18](\d\d)?(?!\d)|[FHLMNRSX](?![a-zà-ž])"
 )
 _NOMINAL_LY = ("family", "daily", "weekly", "monthly", "assembly", "supply")
-_BARE_PASTS = words("beat won left hit put set cut let quit read led lost fell saw rose bore felt")
+_ADVERBS = words("best well also now often still once")
+_IRREGULAR_PASTS = words("""
+    arose ate beat became began begun bore born borne bought broke broken brought built came caught
+    chose chosen cut dealt drawn drew driven drove fell felt fled flew flown fought found gave given
+    got grew grown heard held hit hung kept knew known laid lay led left lent let lost made meant met
+    overcame overthrew paid put quit ran read rode rose said sang sank sat saw seen sent set shook
+    shot shown sold sought spent spoke spoken stood struck sung swept swore taken taught thought
+    threw thrown told took undertook underwent went withdrew won wore worn written wrote
+""")
 _PROPER_ADJECTIVE = re.compile(r"(?!urban|suburban|metropolitan|human).*(an|ish|ese)$|.*(olic|iet)$")
 
 
@@ -17,10 +25,13 @@ def _indefinite_article(word: str) -> str:
     return "an" if _VOWEL_SOUND.match(word) else "a"
 
 
-def _is_verb_form(word: str, lemma: str) -> bool:
-    # Forms in -s may be plurals, and forms in -ing, -er and -est often modify nouns.
-    nominal = word.endswith(("s", "ing", "er", "est", "men", "dren", "a", "i", "ae"))
-    return word in _BARE_PASTS or word.endswith("ed") or (word != lemma and not nominal)
+def _is_verb_form(word: str) -> bool:
+    # Forms in -s may be plurals, and forms in -ing often modify nouns.
+    return word in _IRREGULAR_PASTS or (word.endswith("ed") and len(word) > 3)
+
+
+def _is_adverb(word: str) -> bool:
+    return word in _ADVERBS or (word.endswith("ly") and not word.endswith(_NOMINAL_LY))
 
 
 _DEMONYMS = """
@@ -56,15 +67,18 @@ ENGLISH = Grammar(
         upon via with within without
     """),
     genitives=words("of"),
+    locatives=words("in at near"),
     conjunctions=words("and or nor &"),
     relatives=words("who whom whose which where that when while because although though if but"),
+    restrictives=words("that"),
+    pro_nouns=words("one ones"),
     copulas=words("is was are were"),
     auxiliaries=words("""
         is was are were be been has have had do does did will would can could may might must shall
         should to not
     """),
     is_verb_form=_is_verb_form,
-    is_adverb=lambda word: word.endswith("ly") and not word.endswith(_NOMINAL_LY),
+    is_adverb=_is_adverb,
     is_proper_adjective=lambda word: bool(_PROPER_ADJECTIVE.match(word.lower())),
     naming=words("called named renamed nicknamed dubbed titled entitled as name word term"),
     honorifics=words("mr mrs ms miss dr sir dame"),
@@ -83,7 +97,7 @@ ENGLISH = Grammar(
         college commune company conservatory county cup department desert district duchy dynasty
         empire festival film forest gallery gulf highway hill hospital hotel institute island isle
         kingdom lake library magazine massif ministry monastery mount mountain municipality museum
-        newspaper novel observatory ocean opera orchestra palace park peninsula plain plateau port
+        neighborhood neighbourhood newspaper novel observatory ocean opera orchestra palace park peninsula plain plateau port
         prize province railway range region republic river road school sea song square stadium
         station strait street temple theater theatre tower town treaty university valley village
         voivodeship volcano
@@ -94,7 +108,7 @@ ENGLISH = Grammar(
     """),
     head_nouns=words("river mountains desert peninsula valley strait canal archipelago dynasty"),
     unique=words("""
-        capital seat first second third last only main chief principal most best king queen
+        capital seat first second third last only main central chief principal most best king queen
         emperor empress president chancellor minister premier head leader ruler founder governor
         mayor pope duke prince son daughter wife husband father mother largest biggest smallest
         highest longest oldest greatest deepest tallest southernmost northernmost
@@ -105,7 +119,8 @@ ENGLISH = Grammar(
     """),
     vacuous=words("""
         human person people man woman name surname entity object thing concept place location
-        locality settlement organization organisation wikimedia page article
+        locality settlement organization organisation wikimedia page article business enterprise
+        institute association group work date nationality
     """),
     former="former",
     demonyms=dict(pair.split(":") for pair in _DEMONYMS.split()),

@@ -21,12 +21,17 @@ class Grammar:
     prepositions: frozenset[str] = frozenset()
     genitives: frozenset[str] = frozenset()
     """The prepositions that tie a noun to its complement, rather than locate it."""
+    locatives: frozenset[str] = frozenset()
     conjunctions: frozenset[str] = frozenset()
     relatives: frozenset[str] = frozenset()
+    restrictives: frozenset[str] = frozenset()
+    """The relatives that no comma may precede."""
+    pro_nouns: frozenset[str] = frozenset()
+    """They stand for a noun: "the red one"."""
     copulas: frozenset[str] = frozenset()
     auxiliaries: frozenset[str] = frozenset()
-    is_verb_form: Callable[[str, str], bool] = lambda word, lemma: False
-    """Whether a word, given its lemma, can only be a verb."""
+    is_verb_form: Callable[[str], bool] = lambda word: False
+    """Whether a word can only be a verb."""
     is_adverb: Callable[[str], bool] = lambda word: False
     is_proper_adjective: Callable[[str], bool] = lambda word: True
     """Whether a word that the dictionary has in lower case should keep its capital."""

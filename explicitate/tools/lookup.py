@@ -1,18 +1,20 @@
 """From a name to the entities that it may mean."""
 
 import math
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import HUMAN, INSTANCE_OF, Entity, name_key
-from explicitate.languages import language
+from explicitate.tools.categories import PERSON, SETTLEMENT, categories, domains
 from explicitate.tools.facts import Fact, Kind, claimed_countries, gather_facts
 
-MAX_SENSES = 5
+MAX_SENSES = 6
 _MAX_NAMESAKES = 40
 _TYPICAL_EDITIONS = 30
+# Wikimedia's own pages, and entries about a name rather than about something that bears it.
+_ABOUT_NAMES = ("disambiguation", "wikimedia", "family name", "given name", "surname", "commons ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +24,9 @@ class Sense:
     entity: Entity
     label: str
     facts: tuple[Fact, ...]
-    countries: frozenset[str]
-
-    @property
-    def is_person(self) -> bool:
-        return HUMAN in self.entity.claims.get(INSTANCE_OF, [])
+    outline: tuple[Fact, ...] = ()
+    """Its descriptions in English, where the sources say most. They tell namesakes apart."""
+    countries: frozenset[str] = frozenset()
 
     @property
     def descriptions(self) -> list[Fact]:
@@ -37,23 +37,19 @@ class Sense:
         """The keys of the nouns that say what it is."""
         return {head.key for fact in self.descriptions for head in fact.phrase.heads}
 
+    @property
+    def categories(self) -> set[str]:
+        found = categories(fact.phrase for fact in self.outline)
+        if HUMAN in self.entity.claims.get(INSTANCE_OF, []):
+            return {PERSON} | {category for category in found if category.startswith(PERSON)}
+        return found
+
+    @property
+    def is_person(self) -> bool:
+        return PERSON in domains(self.categories)
+
     def of_kind(self, kind: Kind) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind is kind]
-
-
-def describe(knowledge: KnowledgeBase, entities: Collection[Entity], code: str) -> list[Sense]:
-    linked = knowledge.get(id for entity in entities for id in entity.links())
-    senses = []
-    for entity in entities:
-        facts = tuple(gather_facts(entity, linked, code))
-        # "French painter" is surer than claims, which list every country that there has been.
-        worded = next((f.phrase.countries for f in facts if f.describes and f.phrase.countries), None)
-        countries = frozenset(worded or claimed_countries(entity, linked))
-        if worded:
-            facts = tuple(f for f in facts if f.kind is not Kind.PLACE or f.phrase.countries <= worded)
-        label = entity.label(code) or entity.titles.get(code) or next(entity.names(), entity.id)
-        senses.append(Sense(entity, label, facts, countries))
-    return senses
 
 
 def look_up(
@@ -67,40 +63,65 @@ def look_up(
     The first spelling that is known at all decides which entities are meant.
     """
     for name in spellings:
-        entities = [entity for entity in knowledge.find(name) if _is_spelt(entity, name)]
+        entities = [entity for entity in knowledge.find(name) if bears(entity, name)]
         entities.sort(key=lambda entity: -_prior(entity, name))
         senses = describe(knowledge, entities[:_MAX_NAMESAKES], audience.language)
-        senses += _further_places(knowledge, name, senses, audience.language)
-        if senses:
+        if senses := _with_gazetteer(knowledge, name, senses, audience.language):
             senses.sort(key=lambda sense: -_prior(sense.entity, name) - _nearness(sense, source))
             return senses[:MAX_SENSES]
     return []
 
 
-def _further_places(
+def describe(knowledge: KnowledgeBase, entities: Collection[Entity], code: str) -> list[Sense]:
+    linked = knowledge.get(id for entity in entities for id in entity.links())
+    return [_sense(entity, linked, code) for entity in entities]
+
+
+def _sense(entity: Entity, linked: Mapping[str, Entity], code: str) -> Sense:
+    facts = tuple(gather_facts(entity, linked, code))
+    english = facts if code == "en" else gather_facts(entity, linked, "en")
+    outline = tuple(fact for fact in english if fact.describes)
+    # "French painter" is surer than claims, which list every country that there has been.
+    worded = next((fact.phrase.countries for fact in outline if fact.phrase.countries), None)
+    if worded:
+        facts = tuple(f for f in facts if f.kind is not Kind.PLACE or f.phrase.countries <= worded)
+    label = entity.label(code) or entity.titles.get(code) or next(entity.names(), entity.id)
+    return Sense(entity, label, facts, outline, frozenset(worded or claimed_countries(entity, linked)))
+
+
+def _with_gazetteer(
     knowledge: KnowledgeBase, name: str, senses: list[Sense], code: str
 ) -> list[Sense]:
-    """The gazetteer's largest place in each country for which there is no sense yet."""
-    covered = {country for sense in senses if not sense.is_person for country in sense.countries}
-    places = [place for place in knowledge.places(name) if _is_spelt(place, name)]
+    """Add the gazetteer's largest place in each country, to the sense that it is or as a new one."""
+    places = [place for place in knowledge.places(name) if bears(place, name)]
     places.sort(key=lambda place: -(place.population or 0))
-    further = []
-    for sense in describe(knowledge, places, code):
-        if not sense.countries <= covered:
-            covered |= sense.countries
-            further.append(sense)
-    return further
+    senses, countries = list(senses), set[frozenset[str]]()
+    for place in describe(knowledge, places, code):
+        if place.countries in countries:
+            continue
+        countries.add(place.countries)
+        same = [
+            index
+            for index, sense in enumerate(senses)
+            if place.countries <= sense.countries and place.categories & sense.categories
+        ]
+        if not same:
+            senses.append(place)
+        elif len(same) == 1 and SETTLEMENT in place.categories:
+            known = senses[same[0]]
+            senses[same[0]] = replace(known, facts=(*known.facts, *place.descriptions))
+    return senses
 
 
-def _is_spelt(entity: Entity, name: str) -> bool:
+def bears(entity: Entity, name: str) -> bool:
     """The index ignores case, but PAN is not Pan, and a name is not the noun that it spells."""
-    key = name_key(name)
-    spellings = [spelling for spelling in entity.names() if name_key(spelling) == key]
+    if any(kind in entity.descriptions.get("en", "").lower() for kind in _ABOUT_NAMES):
+        return False
     if name.islower():
         return True
-    label = entity.label("en") or ""
-    if name_key(label) == key and label.islower() and language("en").is_common_word(label):
+    if entity.labels.get("en", "").islower():
         return False
+    spellings = [spelling for spelling in entity.names() if name_key(spelling) == name_key(name)]
     return any(s.isupper() == name.isupper() and not s.islower() for s in spellings)
 
 

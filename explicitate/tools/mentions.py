@@ -10,14 +10,17 @@ from explicitate.languages import Language, language, trained_pipeline
 from explicitate.languages.grammar import words
 
 # Names keep their particles in any language's text.
-_PARTICLES = words("""
-    of the de del della delle dei degli des du di da do dos das d la le les los las l el al y i
-    von van der den zu ten ter bin ibn ben en sur et &
+PARTICLES = words("""
+    of the de del della delle dei degli des du di da do dos das d la le les los las l el al
+    von van der den zu ten ter bin ibn ben &
 """)
+# In their own languages, these more often stand between two names.
+_FOREIGN_PARTICLES = words("en sur et y")
 _JOINERS = words("- ‐ ‑ – ' ’ / .")
 _OPENERS = words("\" ' ( [ : - * > #")
 _ENTITY_LABELS = words("PERSON PER ORG GPE LOC FAC EVENT WORK_OF_ART PRODUCT MISC")
 _ELISION = re.compile(r"(?:d|l|al|el|dell)?['’-](?=\w)")
+NUMERAL = re.compile(r"(?=[IVX])X{0,3}(IX|IV|V?I{0,3})(e|er|\.)?")
 _LONGEST_NAME = 12
 _CONTEXT = 24
 # A shorter line ends where its writer ended it; a longer one may just have been wrapped.
@@ -52,10 +55,10 @@ class Mention:
     before: tuple[Word, ...] = ()
     after: tuple[Word, ...] = ()
 
-    @property
-    def is_acronym(self) -> bool:
-        capitals = sum(character.isupper() for character in self.text)
-        return " " not in self.text and capitals >= 2 and 2 * capitals >= len(self.text)
+
+def is_acronym(name: str) -> bool:
+    capitals = sum(character.isupper() for character in name)
+    return " " not in name and capitals >= 2 and 2 * capitals >= len(name)
 
 
 def find_mentions(
@@ -156,13 +159,14 @@ class _Finder:
             word, previous = self.words[at], self.words[at - 1]
             if word.is_capitalised:
                 dangles = previous.text in _JOINERS and previous.end != word.start
-                after_article = previous.text in {"the", "i"} and at == index + 1
+                after_article = previous.text == "the" and at == index + 1
                 # The stop of "World War I." also ends the sentence.
                 opens = previous.text.endswith(".") and word.lower in self.tongue.stop_words
                 opens = opens and word.text.istitle() and len(word.text) > 1
                 return None if dangles or after_article or opens or self._is_address(word) else at
             joins = word.text in _JOINERS and (previous.end == word.start or len(previous.text) == 1)
-            if not joins and word.text.rstrip("'’") not in _PARTICLES:
+            is_foreign = word.text in _FOREIGN_PARTICLES and word.text not in self.tongue.stop_words
+            if not (joins or is_foreign or word.text.rstrip("'’") in PARTICLES):
                 return None
         return None
 
@@ -184,7 +188,7 @@ class _Finder:
         word = self.words[start]
         if word.lower.rstrip(".") in self.tongue.grammar.honorifics:
             return True
-        if end == start + 1 and len(word.text.rstrip(".")) == 1:
+        if end == start + 1 and (len(word.text.rstrip(".")) == 1 or NUMERAL.fullmatch(word.text)):
             return True
         previous = self.words[start - 1] if start else None
         if previous and not _may_precede_sentence(previous):
@@ -195,7 +199,7 @@ class _Finder:
         opens_clause = (
             word.lower in self.tongue.stop_words
             or self.tongue.is_verb(word.lower)
-            or (self.words[start + 1].text in _PARTICLES and word.lower.endswith("s"))
+            or (self.words[start + 1].text in PARTICLES and self.tongue.is_inflected(word.text))
         ) and (self.tongue.is_common_word(word.text) or word.lower in self.tongue.stop_words)
         is_article = word.lower in self.tongue.grammar.articles
         return opens_clause and (is_article or not self.known(self._spelling(start, end)))

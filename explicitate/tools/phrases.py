@@ -38,7 +38,7 @@ class Phrase:
     """A noun phrase such as "capital and largest city of Vell Province, Ruritania"."""
 
     terms: tuple[Term, ...]
-    language_code: str
+    tongue: Language
 
     @property
     def content(self) -> list[Term]:
@@ -55,12 +55,14 @@ class Phrase:
     @property
     def core(self) -> list[Term]:
         """What the thing is: the terms before any preposition or clause."""
-        tongue = language(self.language_code)
+        tongue = self.tongue
         links = tongue.grammar.prepositions | tongue.grammar.relatives | {"(", ";", ":"}
         core: list[Term] = []
         for term, following in zip(self.terms, [*self.terms[1:], None], strict=False):
             # "river located in", "poet known for": the participle opens a clause.
             is_clause = core and tongue.is_verb(term.text) and not _is_lower_content(following)
+            if core and tongue.grammar.is_adverb(term.text):
+                break
             if term.text in links or is_clause or (core and _takes_object(term, following, tongue)):
                 break
             core.append(term)
@@ -78,7 +80,7 @@ class Phrase:
 
     def complement(self, index: int) -> list[Term]:
         """The content of the first prepositional phrase after a term."""
-        grammar = language(self.language_code).grammar
+        grammar = self.tongue.grammar
         rest = list(takewhile(lambda term: term.text not in "(;", self.terms[index + 1 :]))
         for at, term in enumerate(rest):
             if term.text in grammar.prepositions:
@@ -95,7 +97,7 @@ def _is_lower_content(term: Term | None) -> bool:
 
 def _takes_object(term: Term, following: Term | None, tongue: Language) -> bool:
     """As in "strait separating the islands"."""
-    is_inflected = term.text.islower() and term.is_content and term.key != name_key(term.text)
+    is_inflected = term.text.islower() and term.is_content and tongue.is_inflected(term.text)
     return is_inflected and following is not None and (
         following.is_proper or following.text in tongue.grammar.articles
     )
@@ -118,7 +120,7 @@ def parse(text: str, language_code: str) -> Phrase:
         is_function = word.lower() in tongue.function_words and not word[1:].isupper()
         terms.append(Term(word, key, word[0].isalnum() and not is_function))
         at += size
-    return Phrase(tuple(terms), language_code)
+    return Phrase(tuple(terms), tongue)
 
 
 def without_brackets(text: str) -> str:

@@ -1,0 +1,1 @@
+"""The agent that decides which names these readers lack, and adds sourced glosses."""

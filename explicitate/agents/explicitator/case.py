@@ -1,0 +1,91 @@
+"""The agent's working record of one name."""
+
+from dataclasses import dataclass, field
+
+from explicitate.core.result import Step
+from explicitate.core.segment import Segment
+from explicitate.core.taxonomy import SkipReason
+from explicitate.glosses.context import Context
+from explicitate.glosses.existing import is_described
+from explicitate.glosses.gloss import Gloss
+from explicitate.knowledge.glossary import Rule
+from explicitate.llm.protocol import Message
+from explicitate.tools.distance import Distance, Familiarity, measure_distance
+from explicitate.tools.lookup import Sense
+
+
+@dataclass(slots=True, eq=False)
+class Case:
+    segment: Segment
+    context: Context
+    rule: Rule | None = None
+    source_name: str | None = None
+    """The name as the source spells it."""
+    senses: list[Sense] = field(default_factory=list)
+    lookup_failed: bool = False
+    was_investigated: bool = False
+    distances: dict[str, Distance] = field(default_factory=dict)
+    """By entity id."""
+    reading: str | None = None
+    """What the model took the name for, before it saw any entry."""
+    sense: Sense | None = None
+    wording: str = ""
+    exchange: tuple[Message, ...] = ()
+    """The chat in which the model gave its wording."""
+    gloss: Gloss | None = None
+    skip: SkipReason | None = None
+    trace: list[Step] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.context.name
+
+    @property
+    def is_required(self) -> bool:
+        return self.rule is not None and self.rule.explain
+
+    @property
+    def has_many_senses(self) -> bool:
+        """Whether the look-up found more than two, however many are left."""
+        return len(self.distances) > 2
+
+    @property
+    def source_language(self) -> str | None:
+        return self.segment.source_locale.language_name if self.segment.source_locale else None
+
+    def excerpt(self, before: int, after: int) -> str:
+        """The name among so many words, on one line."""
+        return " ".join(self.context.window(before, after).of(self.segment.translation).split())
+
+    def distance(self, sense: Sense | None = None) -> Distance:
+        """Of one sense, or of the bare name."""
+        if sense and sense.entity.id in self.distances:
+            return self.distances[sense.entity.id]
+        segment = self.segment
+        return measure_distance(
+            self.name,
+            segment.audience.locale,
+            segment.source_locale,
+            sense,
+            source_name=self.source_name,
+        )
+
+    def choose(self, sense: Sense, stage: str) -> None:
+        """Settle on a sense, which may turn out to need no gloss."""
+        self.sense = sense
+        if is_described(self.context, sense) and not self.is_required:
+            self.leave(SkipReason.ALREADY_EXPLAINED, stage, "the text says what the entry says")
+        elif self.distance(sense).familiarity is Familiarity.FAMILIAR and not self.is_required:
+            self.leave(SkipReason.FAMILIAR, stage, str(self.distance(sense)))
+
+    def note(self, stage: str, detail: str) -> None:
+        self.trace.append(Step(name=self.name, stage=stage, detail=detail))
+
+    def leave(self, reason: SkipReason, stage: str, detail: str) -> None:
+        self.skip = reason
+        self.note(stage, f"{reason}: {detail}")
+
+
+def pending(cases: list[Case]) -> list[Case]:
+    """The cases that are neither left alone nor worded yet."""
+    return [case for case in cases if case.skip is None and case.gloss is None]

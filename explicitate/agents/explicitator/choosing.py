@@ -1,0 +1,148 @@
+"""With the entries before it, the model picks a sense or none, and words the gloss."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from explicitate import prompts
+from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
+from explicitate.agents.explicitator.case import Case, pending
+from explicitate.agents.explicitator.reading import Agreement, agreement, is_distinctive
+from explicitate.core.taxonomy import Length, SkipReason
+from explicitate.glosses.checks import RejectedError, check
+from explicitate.glosses.gloss import MAX_WORDS
+from explicitate.glosses.verbatim import lead_gloss, plain_glosses
+from explicitate.llm.protocol import LanguageModel, Message, Request
+from explicitate.llm.tool_calls import object_schema
+from explicitate.tools.facts import Kind
+from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import is_acronym
+
+_LETTERS = "ABCD"
+_NONE = "none"
+_ENTRY_WORDS = 14
+_SURE = 0.5
+_VERY_SURE = 0.95
+
+
+class _Choice(BaseModel):
+    entry: str
+    gloss: str = Field(default="", max_length=600)
+
+
+def choose(cases: list[Case], model: LanguageModel, length: Length) -> None:
+    preamble = _preamble(length)
+    requests = {}
+    for case in pending(cases):
+        case.exchange = (*preamble, _question(case))
+        requests[case] = _request(case, _letters(case), length, may_refuse=not _is_confirmed(case))
+    for case, answer, reply in ask_each(model, requests, _Choice, "choose"):
+        senses = dict(zip(_letters(case), case.senses, strict=False))
+        if answer is None or answer.entry not in {*senses, _NONE}:
+            case.leave(SkipReason.MODEL_FAILED, "choose", "the reply is unusable")
+            continue
+        confidence = reply.probabilities("entry", [*senses, _NONE]).get(answer.entry, 0)
+        case.note("p", f"{confidence:.2f}")
+        if answer.entry == _NONE:
+            case.leave(SkipReason.UNSURE, "choose", "no entry fits")
+        elif confidence < _needed_confidence(case):
+            case.leave(SkipReason.UNSURE, "choose", f"only {confidence:.0%} sure of the entry")
+        else:
+            case.exchange += (Message("assistant", reply.text),)
+            case.wording = answer.gloss
+            case.choose(senses[answer.entry], "choose")
+
+
+def verify(cases: list[Case], model: LanguageModel, length: Length) -> None:
+    """Check each wording: one repair, then a plainer gloss from the evidence, then nothing."""
+    requests = {}
+    for case in pending(cases):
+        assert case.sense
+        if (problem := _accept(case, length)) and case.sense.descriptions:
+            case.exchange += (Message("user", prompts.render("choose", "repair", problem=problem)),)
+            letter = _LETTERS[case.senses.index(case.sense)]
+            requests[case] = _request(case, letter, length, may_refuse=False)
+    for case, answer, _ in ask_each(model, requests, _Choice, "repair"):
+        if answer:
+            case.wording = answer.gloss
+            _accept(case, length)
+    for case in pending(cases):
+        assert case.sense
+        case.gloss = next(plain_glosses(case.sense, case.context, MAX_WORDS[length]), None)
+        if case.gloss is None:
+            case.leave(SkipReason.NO_EVIDENCE, "check", "the entry says nothing usable")
+
+
+def entry(sense: Sense, name: str) -> str:
+    """A sense on one line: its best description or two, and its country."""
+    facts = sense.descriptions or list(sense.outline)
+    is_bare = bool(facts) and (facts[0].kind is Kind.OFFICE or len(facts[0].phrase.content) < 2)
+    texts = [_shortened(fact.text) for fact in facts[: 1 + is_bare]]
+    if not any(fact.phrase.countries for fact in facts[: 1 + is_bare]):
+        texts += [fact.text for fact in sense.of_kind(Kind.PLACE) if fact.phrase.countries]
+    label = "" if sense.label == name else f"{_shortened(sense.label)}: "
+    return label + ("; ".join(dict.fromkeys(texts)) or "no description")
+
+
+def _shortened(text: str) -> str:
+    return " ".join(text.split()[:_ENTRY_WORDS])[:200]
+
+
+def _accept(case: Case, length: Length) -> str | None:
+    """Turn the wording into the gloss, or say what is wrong with it."""
+    assert case.sense
+    if length is Length.LONG and (lead := lead_gloss(case.sense, case.context.tongue.code)):
+        case.gloss = lead
+        return None
+    try:
+        case.gloss = check(case.wording, case.sense, case.context, MAX_WORDS[length])
+    except RejectedError as problem:
+        case.note("check", f"{case.wording!r}: {problem}")
+        return str(problem)
+    return None
+
+
+def _is_confirmed(case: Case) -> bool:
+    """Whether the reading has already vouched for the entries."""
+    return agreement(case, case.senses[0]) is Agreement.SAME_KIND_AND_ORIGIN
+
+
+def _needed_confidence(case: Case) -> float:
+    if _is_confirmed(case):
+        return 0
+    is_backed = is_distinctive(case) or agreement(case, case.senses[0]) is Agreement.SAME_KIND
+    return _SURE if is_backed else _VERY_SURE
+
+
+def _letters(case: Case) -> str:
+    return _LETTERS[: len(case.senses)]
+
+
+def _question(case: Case) -> Message:
+    locale = case.segment.audience.locale
+    return prompts.ask(
+        "choose",
+        # After a reading that fits, the sentence has done its work.
+        text=case.excerpt(2, 1) if _is_confirmed(case) else case.excerpt(10, 6),
+        name=case.name,
+        entries=[entry(sense, case.name) for sense in case.senses[: len(_LETTERS)]],
+        language=None if locale.language == "en" else locale.language_name,
+    )
+
+
+def _request(case: Case, letters: str, length: Length, *, may_refuse: bool) -> Request:
+    words = MAX_WORDS[Length.MID if is_acronym(case.name) else length]
+    schema: dict[str, Any] = object_schema(entry={"enum": list(letters)}, gloss=phrase_schema(words))
+    if may_refuse:
+        schema = {"anyOf": [schema, object_schema(entry={"const": _NONE})]}
+    return Request(case.exchange, MAX_TOKENS, schema, alternatives=5)
+
+
+def _preamble(length: Length) -> tuple[Message, ...]:
+    key = Length.MID if length is Length.LONG else length
+
+    def answer(example: prompts.Example) -> dict[str, str]:
+        gloss = {"gloss": example["gloss"][key]} if "gloss" in example else {}
+        return {"entry": example["entry"], **gloss}
+
+    return prompts.few_shot("choose", answer, words=MAX_WORDS[length])

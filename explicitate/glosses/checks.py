@@ -1,0 +1,142 @@
+"""The checks that stand between a model's wording and the text."""
+
+import re
+from collections.abc import Sequence
+
+from explicitate.core.taxonomy import EditType
+from explicitate.glosses.context import Context
+from explicitate.glosses.gloss import Gloss
+from explicitate.knowledge.entity import name_key
+from explicitate.tools.facts import Fact, Kind
+from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import is_acronym
+from explicitate.tools.phrases import Phrase, Term, as_common_noun, parse
+
+_PLAIN_WORDS = re.compile(r"[^\W_]+(?:(?:,? |[-–'’/]|\. ?)[^\W_]+)*(?:(?<=\.\w)\.)?")
+
+
+class RejectedError(Exception):
+    """Says what is wrong with a gloss, in words that a model can act on."""
+
+
+def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
+    """The gloss with its type and evidence, if it is true to the evidence and tells something."""
+    code = context.tongue.code
+    text = _without_article(" ".join(text.split()), context)
+    if not _PLAIN_WORDS.fullmatch(text):
+        raise RejectedError("use plain words only")
+    if expansion := _as_expansion(text, sense, context):
+        return expansion
+    if len(text.split()) > max_words:
+        raise RejectedError(f"use {max_words} words at most")
+    text = as_common_noun(text, code)
+    phrase = parse(text, code)
+    if not phrase.content or not phrase.terms[-1].is_content:
+        raise RejectedError("the phrase is unfinished")
+    name = parse(context.name, code).keys
+    if name <= _keys(phrase.core) or phrase.keys <= name | context.grammar.vacuous:
+        raise RejectedError("say what it is, without repeating the name")
+    if location := _as_location(text, sense):
+        return location
+    facts = [fact for fact in sense.facts if fact.kind is not Kind.NAME]
+    used = _supporting(phrase, facts, context)
+    _check_core(phrase, [fact for fact in used if fact.describes], sense, context)
+    _check_scope(phrase, sense.descriptions, context)
+    kind = EditType.HYPERNYM if len(phrase.terms) == 1 else EditType.DESCRIPTION
+    return Gloss(text, kind, tuple(dict.fromkeys(fact.evidence for fact in used)))
+
+
+def _without_article(text: str, context: Context) -> str:
+    first, _, rest = text.partition(" ")
+    return rest if rest and first.lower() in context.grammar.articles else text
+
+
+def _as_expansion(text: str, sense: Sense, context: Context) -> Gloss | None:
+    """An acronym's full name, which no word limit cuts."""
+    if is_acronym(context.name) and " " in text and context.name not in text:
+        for fact in sense.of_kind(Kind.NAME):
+            if name_key(fact.text) == name_key(text):
+                return Gloss(text, EditType.ACRONYM, (fact.evidence,))
+    return None
+
+
+def _as_location(text: str, sense: Sense) -> Gloss | None:
+    """Just where it is: "Arizona, United States"."""
+    places = {fact.text: fact for fact in sense.of_kind(Kind.PLACE)}
+    parts = text.split(", ")
+    if sense.is_person or not all(part in places for part in parts):
+        return None
+    evidence = dict.fromkeys(places[part].evidence for part in parts)
+    return Gloss(text, EditType.SPECIFICATION, tuple(evidence))
+
+
+def _supporting(phrase: Phrase, facts: Sequence[Fact], context: Context) -> list[Fact]:
+    """As few facts as hold every content word; the first of them says what the thing is."""
+
+    def stated(fact: Fact) -> set[str]:
+        return fact.phrase.keys | ({context.grammar.former or ""} if fact.is_past else set())
+
+    heads = {head.key for head in phrase.heads}
+    missing, used = phrase.keys, []
+    while missing:
+        best = max(
+            facts,
+            key=lambda f: (len(missing & heads & _keys(f.phrase.core)), len(missing & stated(f))),
+            default=None,
+        )
+        if best is None or not missing & stated(best):
+            word = next(term.text for term in phrase.content if term.key in missing)
+            raise RejectedError(f'the entry does not say "{word}"')
+        used.append(best)
+        missing = missing - stated(best)
+    return used
+
+
+def _check_core(phrase: Phrase, facts: Sequence[Fact], sense: Sense, context: Context) -> None:
+    """A "player of a Spanish club" is no club, and a former province is no province."""
+    grammar = context.grammar
+    core = _keys(phrase.core)
+    cores = {key for fact in facts for key in _keys(fact.phrase.core)}
+    for term in phrase.core:
+        if term.is_content and not term.is_country and term.key not in {*cores, grammar.former}:
+            raise RejectedError(f'"{term.text}" is not what the entry says it is')
+    nouns = sense.nouns | grammar.kinds | grammar.roles
+    if not phrase.heads or any(head.key not in nouns or head.is_country for head in phrase.heads[-1:]):
+        raise RejectedError("the phrase needs a noun")
+    # The first description with the same noun is the fullest; later ones are bare classes.
+    first = next((f for f in sense.descriptions if core & _keys(f.phrase.heads)), None)
+    for term in _conjunct(first.phrase, core) if first else []:
+        if term.key in grammar.qualifiers and term.key not in core:
+            raise RejectedError(f'keep the word "{term.text}"')
+
+
+def _check_scope(phrase: Phrase, facts: Sequence[Fact], context: Context) -> None:
+    """The capital of a province in Poland is not the capital of Poland."""
+    names = {term.key for term in phrase.content if term.is_proper}
+    for index, term in enumerate(phrase.terms):
+        if term.key not in context.grammar.unique and term.text.lower() not in context.grammar.unique:
+            continue
+        complement = _keys(phrase.complement(index))
+        claimed = names & (_keys(phrase.core) | complement)
+        scopes = [
+            (_keys(fact.phrase.core), _keys(fact.phrase.complement(at)))
+            for fact in facts
+            for at, other in enumerate(fact.phrase.terms)
+            if other.key == term.key
+        ]
+        if not any(claimed <= core | scope and scope <= phrase.keys for core, scope in scopes):
+            raise RejectedError(f'leave out "{term.text}", or keep all that the entry says after it')
+
+
+def _conjunct(phrase: Phrase, keys: set[str]) -> list[Term]:
+    """The first part of the core, between commas and conjunctions, whose head is among `keys`."""
+    part: list[Term] = []
+    for term in phrase.core:
+        part = [*part, term] if term.is_content else []
+        if term in phrase.heads and term.key in keys:
+            break
+    return part
+
+
+def _keys(terms: Sequence[Term]) -> set[str]:
+    return {term.key for term in terms if term.is_content}

@@ -1,0 +1,128 @@
+"""Telling whether the text explains a name already, by its author's hand or by ours."""
+
+from collections.abc import Collection
+from itertools import takewhile
+
+from explicitate.core.segment import Span
+from explicitate.glosses.context import STOPS, Context
+from explicitate.tools.categories import PLACE, domains
+from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import NUMERAL, Word
+from explicitate.tools.phrases import parse
+
+_NEAR = 4
+
+
+def is_explained(context: Context) -> bool:
+    """Whether the name has or contains a description, whichever entity it means."""
+    tests = (has_aside, _has_appositive, _has_descriptor, _describes_itself, _is_defined)
+    return any(test(context) for test in tests)
+
+
+def is_described(context: Context, sense: Sense) -> bool:
+    """Whether the words in or next to the name say what this entity is, or where."""
+    own = context.name.split()
+    near = [*(own if len(own) > 1 else []), *(word.text for word in _neighbours(context))]
+    if sense.nouns & parse(" ".join(near), context.tongue.code).keys:
+        return True
+    if sense.is_person or context.word(1).text not in {",", *context.grammar.locatives}:
+        return False
+    rest = (word for word in context.right[1:_NEAR] if word.text not in context.grammar.articles)
+    place = " ".join(word.text for word in takewhile(lambda word: word.is_capitalised, rest))
+    where = parse(place, context.tongue.code)
+    if where.countries or not where.keys or context.tongue.is_common_name(place):
+        return bool(where.countries)
+    is_located = PLACE in domains(sense.categories) and context.word(1).text != ","
+    return is_located or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
+
+
+def is_added_to(context: Context, unaligned: Collection[int]) -> bool:
+    """Whether the translator put a noun next to it. `unaligned` holds the added words' starts."""
+    return any(
+        word.start in unaligned and context.is_nominal(word) and not context.is_inflected(word)
+        for word in (context.word(-1), context.word(1))
+    )
+
+
+def has_aside(context: Context) -> bool:
+    """Whether a footnote's marker follows, or a parenthesis with more than dates."""
+    if context.word(1).text.startswith("[") or (context.is_possessor() and context.word(2).text == "["):
+        return True
+    inside = takewhile(lambda word: word.text != ")", context.right[1:])
+    return context.word(1).text == "(" and any(c.isalpha() for word in inside for c in word.text)
+
+
+def aside(context: Context) -> Span | None:
+    """The parenthesis or appositive that follows the name, in which nothing may be glossed."""
+    if context.word(1).text in {"(", "["}:
+        inside = list(takewhile(lambda word: word.text not in ")]", context.right))
+    elif _has_appositive(context):
+        inside = [context.right[0], *takewhile(lambda w: w.text not in STOPS, context.right[1:])]
+    else:
+        return None
+    return Span(inside[0].start, inside[-1].end)
+
+
+def heads_described_list(context: Context) -> bool:
+    """As X does in "the towns of X, Y and Z"."""
+    noun = context.word(-2 if context.word(-1).text in context.grammar.genitives else -1)
+    return _is_class_noun(context, noun) and context.is_inflected(noun)
+
+
+def _has_appositive(context: Context) -> bool:
+    """As in "X, a poet", but not "In X, a poet died" or "X, the Hague and Y"."""
+    if context.word(1).text != "," or context.word(2).text not in context.grammar.articles:
+        return False
+    if context.word(2).text == context.grammar.definite_article and context.word(3).is_capitalised:
+        return False
+    phrase = takewhile(lambda word: word.text not in STOPS, context.right[1:])
+    is_clause = any(context.tongue.is_verb(w.text) or w.text in context.grammar.copulas for w in phrase)
+    return not (is_clause and context.ends_opening_phrase())
+
+
+def _has_descriptor(context: Context) -> bool:
+    """As in "the young striker X", "singer X", "the island of X" and "the X valley"."""
+    previous = context.word(-1)
+    if previous.text in context.grammar.genitives:
+        return context.tongue.lemma(context.word(-2).lower) in context.grammar.named_by_genitive
+    if _is_class_noun(context, previous) or context.word(1).text in context.grammar.kinds:
+        return True
+    # "The club signs X": an inflected word before a name is more often a verb than a noun.
+    is_noun = context.is_nominal(previous) and not context.is_inflected(previous)
+    return is_noun and context.is_determined()
+
+
+def _describes_itself(context: Context) -> bool:
+    """As "Lake Vell", "President Vell" and "Otto II of Denmark" do."""
+    own = context.name.split()
+    is_ruler = any(map(NUMERAL.fullmatch, own)) and parse(context.name, context.tongue.code).countries
+    nouns = context.grammar.kinds | context.grammar.roles
+    return len(own) > 1 and bool(is_ruler or {context.tongue.lemma(w.lower()) for w in own} & nouns)
+
+
+def _is_defined(context: Context) -> bool:
+    """As in "X is a poet"."""
+    grammar = context.grammar
+    rest = list(context.right)
+    if context.word(1).text == "(":
+        rest = rest[len(list(takewhile(lambda word: word.text != ")", rest))) + 1 :]
+    is_equated = len(rest) > 1 and rest[0].text in grammar.copulas and rest[1].text in grammar.articles
+    return is_equated and context.word(-1).lower not in grammar.prepositions
+
+
+def _is_class_noun(context: Context, word: Word) -> bool:
+    is_noun = context.tongue.lemma(word.lower) in context.grammar.kinds | context.grammar.roles
+    return is_noun and not context.tongue.is_verb(word.text)
+
+
+def _neighbours(context: Context) -> list[Word]:
+    """The words that might describe the name: a few on each side, within its phrase."""
+    grammar = context.grammar
+    breaks = grammar.conjunctions | (grammar.prepositions - grammar.genitives - grammar.naming)
+
+    def describes(word: Word) -> bool:
+        is_verb = context.tongue.is_verb(word.text) and word.text not in grammar.naming
+        return word.text not in breaks and not is_verb
+
+    reach = 2 * _NEAR if context.word(1).text == "," else 1
+    return [*takewhile(describes, context.left[:_NEAR]), *takewhile(describes, context.right[:reach])]

@@ -1,0 +1,17 @@
+"""A gloss that has passed its checks."""
+
+from dataclasses import dataclass
+
+from explicitate.core.result import Evidence
+from explicitate.core.taxonomy import EditType, Length
+
+MAX_WORDS = {Length.SHORT: 2, Length.AUTO: 7, Length.MID: 12, Length.LONG: 12}
+
+
+@dataclass(frozen=True, slots=True)
+class Gloss:
+    text: str
+    type: EditType
+    evidence: tuple[Evidence, ...]
+    is_verbatim: bool = False
+    """Whether it must stand as it is, with no article: a user's wording, or whole sentences."""

@@ -1,0 +1,165 @@
+"""Fitting a gloss into the sentence, by insertion only."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from explicitate.core.segment import Span
+from explicitate.core.taxonomy import EditType, Placement
+from explicitate.glosses.context import EDGE, QUOTES, Context
+from explicitate.glosses.gloss import Gloss
+from explicitate.languages.grammar import words
+from explicitate.tools.categories import PERSON, PLACE, domains
+from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import PARTICLES, is_acronym
+from explicitate.tools.phrases import parse
+
+_GLUE = words("- ‐ ‑ – / + @ _ = # & \\")
+_CLOSERS = words(", . ; : ! ? ) ] … —")
+_TAKE_PREMODIFIERS = {PERSON, "group", "work"}
+_TITLE_WORDS = 4
+_PREMODIFIER_WORDS = 5
+
+
+class Fit(NamedTuple):
+    placement: Placement
+    span: Span
+    before: str = ""
+    after: str = ""
+    note: str | None = None
+
+
+def has_room(context: Context) -> bool:
+    """False where any gloss would split a longer name, a title or a compound."""
+    previous, following = context.word(-1), context.word(1)
+    for word in (previous, following):
+        touches = context.span.start == word.end or context.span.end == word.start
+        if touches and (word.text in _GLUE or word.text[0].isalnum()):
+            return False
+    # "... de danse de X" is in a foreign name, and "X F.C." may hold the sentence's last stop.
+    is_foreign = previous.text in PARTICLES and previous.text not in context.tongue.stop_words
+    if is_foreign or (context.name.endswith(".") and not following.text.islower()):
+        return False
+    # "X the Bold", "X of the north", "X 2".
+    is_continued = (
+        (following.text == context.grammar.definite_article and context.word(2).is_capitalised)
+        or following.text in context.grammar.genitives
+        or (following.text.isdigit() and len(following.text) < 3 and not context.word(2).text[:1].isalnum()
+            and context.word(2).text not in _GLUE and context.word(2).text != ":")
+    )
+    return not is_continued and not _is_in_title(context)
+
+
+def is_attributive(context: Context) -> bool:
+    """As in "the Vell tram network", where a gloss would seem to describe the network."""
+    following = context.word(1)
+    if not context.grammar.determiners or is_acronym(context.name):
+        return False
+    if not context.is_nominal(following):
+        return following.is_capitalised or following.text in context.grammar.pro_nouns
+    # After a bare subject, an inflected word is its verb.
+    is_subject = not context.is_determined() and context.word(-1).lower not in context.grammar.prepositions
+    return not (is_subject and context.is_inflected(following))
+
+
+def fits(
+    gloss: Gloss, sense: Sense, context: Context, allowed: Collection[Placement], marker: str
+) -> Iterator[Fit]:
+    """The grammatical ways to add a gloss among those `allowed`, the most natural first."""
+    for placement, fit in _PLACEMENTS.items():
+        if placement in allowed and (found := fit(gloss, sense, context)):
+            yield Fit(placement, context.span, *found)
+    if Placement.FOOTNOTE in allowed:
+        end = context.word(1).end if context.is_possessor() else context.span.end
+        note = gloss.text if gloss.is_verbatim else f"{context.name}: {gloss.text}."
+        yield Fit(Placement.FOOTNOTE, Span(context.span.start, end), after=marker, note=note)
+
+
+def as_head_noun(gloss: Gloss, context: Context) -> Gloss | None:
+    """The gloss cut down to its noun, where that can join the name: "the Sambre river"."""
+    heads = [] if gloss.is_verbatim else parse(gloss.text, context.tongue.code).heads
+    if heads and _can_head(heads[0].text, context):
+        return replace(gloss, text=heads[0].text, type=EditType.HYPERNYM)
+    return None
+
+
+def _can_head(noun: str, context: Context) -> bool:
+    has_article = context.word(-1).lower == context.grammar.definite_article
+    return has_article and noun in context.grammar.head_nouns and not context.is_quoted
+
+
+def _head_noun(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
+    return ("", f" {gloss.text}") if _can_head(gloss.text, context) else None
+
+
+def _premodifier(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
+    """As in "the French painter X"."""
+    grammar, previous = context.grammar, context.word(-1)
+    terms = parse(gloss.text, context.tongue.code)
+    if not grammar.definite_article or gloss.type not in {EditType.DESCRIPTION, EditType.HYPERNYM}:
+        return None
+    is_simple = len(terms.core) == len(terms.terms) <= _PREMODIFIER_WORDS and "," not in gloss.text
+    if not is_simple or any(map(is_acronym, gloss.text.split())) or _is_plural(gloss, context):
+        return None
+    if not domains(sense.categories) & _TAKE_PREMODIFIERS and not context.is_possessor():
+        return None
+    opens_sentence = all(word.is_punctuation for word in context.left)
+    starts_phrase = (
+        previous.lower in grammar.prepositions | grammar.conjunctions | grammar.relatives
+        or previous.text in {",", ";", "("}
+        or context.tongue.is_verb(previous.text)
+    )
+    if previous.lower in grammar.naming or not (opens_sentence or starts_phrase):
+        return None
+    article = grammar.definite_article.capitalize() if opens_sentence else grammar.definite_article
+    return f"{article} {gloss.text} ", ""
+
+
+def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
+    """As in "X, a city in Poland,"."""
+    grammar, following = context.grammar, context.word(1)
+    if gloss.type is EditType.ACRONYM or gloss.is_verbatim or not grammar.indefinite_article:
+        return None
+    # Each of these would let the gloss be read as one more item, or as the main clause.
+    has_verb = any(map(context.tongue.is_verb, gloss.text.split()))
+    if "," in gloss.text or context.is_listed() or (has_verb and context.ends_opening_phrase()):
+        return None
+    is_word = following.text[:1].isalpha() and not context.is_nominal(following)
+    is_closed = following is EDGE or following.text in _CLOSERS
+    if not (is_word or is_closed) or _is_plural(gloss, context) or following.text in grammar.restrictives:
+        return None
+    phrase = parse(gloss.text, context.tongue.code)
+    if gloss.type is EditType.SPECIFICATION:
+        words = gloss.text if PLACE in domains(sense.categories) else None
+    elif any(term.text.lower() in grammar.unique for term in phrase.core) and phrase.complement(0):
+        # A capitalised title would read as the next name.
+        words = f"{grammar.definite_article} {gloss.text}" if gloss.text[0].islower() else None
+    else:
+        words = f"{grammar.indefinite_article(gloss.text)} {gloss.text}"
+    return ("", f", {words}{'' if is_closed else ','}") if words else None
+
+
+def _parenthesis(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
+    if context.is_possessor() or context.word(1).text == "(":
+        return None
+    return "", f" [{gloss.text}]" if context.is_in_brackets() else f" ({gloss.text})"
+
+
+_PLACEMENTS: dict[Placement, Callable[[Gloss, Sense, Context], tuple[str, str] | None]] = {
+    Placement.HEAD_NOUN: _head_noun,
+    Placement.PREMODIFIER: _premodifier,
+    Placement.APPOSITIVE: _appositive,
+    Placement.PARENTHESIS: _parenthesis,
+}
+
+
+def _is_plural(gloss: Gloss, context: Context) -> bool:
+    heads = parse(gloss.text, context.tongue.code).heads
+    return any(head.text.islower() and context.tongue.is_inflected(head.text) for head in heads)
+
+
+def _is_in_title(context: Context) -> bool:
+    """Whether the name is part of a short quotation."""
+    opener = next((w for w in context.left[:_TITLE_WORDS] if w.text in QUOTES), EDGE)
+    closers = QUOTES.get(opener.text, "") if opener.text not in context.grammar.possessives else ""
+    return any(word.text in closers for word in context.right[: _TITLE_WORDS + 1])

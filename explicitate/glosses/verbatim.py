@@ -1,0 +1,55 @@
+"""Glosses straight from the evidence, with no model."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from explicitate.core.taxonomy import EditType
+from explicitate.glosses.checks import RejectedError, check
+from explicitate.glosses.context import Context
+from explicitate.glosses.gloss import Gloss
+from explicitate.tools.facts import Fact, Kind, lead_evidence
+from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import is_acronym
+
+_NOTE_WORDS = 70
+
+
+def plain_glosses(sense: Sense, context: Context, max_words: int) -> Iterator[Gloss]:
+    """Every cut of the evidence that passes the checks, the fullest first."""
+    names = [fact.text for fact in sense.of_kind(Kind.NAME)] if is_acronym(context.name) else []
+    cuts = [cut for fact in sense.descriptions for cut in _cuts(fact)]
+    places = [fact.text for fact in sense.of_kind(Kind.PLACE)]
+    for text in dict.fromkeys([*names[:1], *cuts, *places]):
+        with suppress(RejectedError):
+            yield check(text, sense, context, max_words)
+
+
+def lead_gloss(sense: Sense, code: str) -> Gloss | None:
+    """Up to three whole sentences from the opening of the article."""
+    for sentences in (3, 2, 1):
+        lead = lead_evidence(sense.entity, code, sentences)
+        is_whole = lead and lead.text[0].isupper() and lead.text.endswith((".", "!", "?"))
+        if lead and is_whole and (sentences == 1 or len(lead.text.split()) <= _NOTE_WORDS):
+            return Gloss(lead.text, EditType.DESCRIPTION, (lead,), is_verbatim=True)
+    return None
+
+
+def _cuts(fact: Fact) -> Iterator[str]:
+    """The whole phrase; up to its first comma; up to each later phrase; its core; its noun."""
+    clause = fact.text.partition(";")[0]
+    core, heads = fact.phrase.core, fact.phrase.heads
+    if fact.kind is not Kind.LEAD:
+        yield clause
+    grammar = fact.phrase.tongue.grammar
+    # A genitive completes its noun, so the text may not stop before one.
+    openers = (grammar.prepositions - grammar.genitives) | grammar.relatives
+    words = clause.partition(",")[0].split()
+    for end in range(len(words), 0, -1):
+        ends_name = words[end - 1][0].isupper() or end == len(words)
+        if ends_name and (end == len(words) or words[end] in openers):
+            yield " ".join(words[:end])
+    for last in [*core[-1:], *heads[:1]]:
+        if found := re.search(rf"^.*?\b{re.escape(last.text)}\b", clause):
+            yield found[0]
+    yield from (head.text for head in heads[:1])

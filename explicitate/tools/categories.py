@@ -1,0 +1,84 @@
+"""Coarse kinds of thing, by which two English descriptions are seen to agree or not."""
+
+from collections.abc import Iterable
+
+from explicitate.tools.phrases import Phrase
+
+PERSON = "person"
+PLACE = "place"
+SETTLEMENT = "place/settlement"
+
+_NOUNS = {
+    "person/power": """
+        king queen emperor empress prince princess duke duchess count countess monarch ruler sultan
+        tsar pharaoh noble nobleman noblewoman aristocrat politician president minister chancellor
+        statesman leader dictator governor mayor senator diplomat revolutionary activist viceroy
+    """,
+    "person/arms": """
+        general marshal commander admiral soldier officer conquistador conqueror explorer navigator
+        sailor pirate warrior
+    """,
+    "person/letters": """
+        writer author poet novelist playwright dramatist essayist journalist critic historian
+        philosopher chronicler scholar theologian translator linguist
+    """,
+    "person/science": """
+        scientist physicist chemist mathematician biologist astronomer physician engineer inventor
+        naturalist economist psychologist geographer
+    """,
+    "person/art": "painter artist sculptor architect designer photographer printmaker",
+    "person/music": "composer musician singer songwriter pianist violinist conductor rapper",
+    "person/screen": "actor actress director filmmaker comedian humorist presenter screenwriter",
+    "person/sport": "footballer player cyclist athlete boxer coach driver striker goalkeeper",
+    "person/faith": "pope bishop archbishop cardinal priest saint monk nun prophet apostle",
+    "person/myth": "god goddess deity hero heroine nymph titan character",
+    SETTLEMENT: """
+        city town village commune comune municipality capital settlement seat port resort parish
+        suburb borough neighborhood neighbourhood quarter hamlet
+    """,
+    "place/area": """
+        region province department departement county state community voivodeship district
+        territory area land country kingdom empire duchy colony viceroyalty republic canton oblast
+        island archipelago peninsula
+    """,
+    "place/water": "river tributary stream lake sea bay gulf strait canal waterfall lagoon",
+    "place/relief": "mountain range peak volcano hill massif plateau valley desert forest plain",
+    "place/building": """
+        palace castle fortress church cathedral temple monastery stadium museum theater theatre
+        bridge tower square street building monument prison airport citadel site
+    """,
+    "group/team": "club team",
+    "group/band": "band duo orchestra",
+    "group/business": """
+        company business enterprise manufacturer conglomerate bank airline brand corporation
+        retailer label publisher operator
+    """,
+    "group/public": """
+        party parliament legislature house agency ministry council union association society
+        institute institution university school academy organization organisation army police
+    """,
+    "group/people": "people tribe dynasty family civilization",
+    "group/media": "newspaper magazine journal weekly daily channel broadcaster network",
+    "work/text": "novel book poem play epic story tragedy comedy essay",
+    "work/screen": "film series miniseries program programme show game",
+    "work/music": "opera album song single anthem hymn symphony ballet",
+    "work/image": "painting sculpture statue fresco",
+    "event/conflict": "war battle uprising revolution rebellion siege massacre campaign",
+    "event/occasion": "festival holiday celebration race competition tournament award prize",
+    "vehicle": "ship frigate battleship destroyer submarine aircraft bomber car train",
+    "sky": "planet moon satellite star constellation asteroid comet galaxy",
+    "language": "language dialect",
+}
+_CATEGORY = {noun: category for category, nouns in _NOUNS.items() for noun in nouns.split()}
+
+
+def categories(phrases: Iterable[Phrase]) -> set[str]:
+    """Categories such as `place/water`, for those of the phrases' heads that have one."""
+    heads = (head for phrase in phrases for head in phrase.heads)
+    found = (_CATEGORY.get(head.text.lower()) or _CATEGORY.get(head.key) for head in heads)
+    return set(filter(None, found))
+
+
+def domains(of: Iterable[str]) -> set[str]:
+    """The first halves of categories: `place` for `place/water`."""
+    return {category.partition("/")[0] for category in of}
