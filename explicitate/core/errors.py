@@ -1,6 +1,9 @@
 """Errors whose message is meant for the user: one line that names the cause."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class ExplicitateError(Exception):
@@ -19,7 +22,7 @@ class LookupFailedError(ExplicitateError):
     """A knowledge source gave no answer, which is not the same as having no entry."""
 
 
-def describe(error: ValidationError) -> str:
+def describe(error: "ValidationError") -> str:
     """The first problem that pydantic found, on one line."""
     first = error.errors()[0]
     field = ".".join(str(part) for part in first["loc"])

@@ -1,5 +1,6 @@
 """Reading and writing users' files."""
 
+import io
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,11 @@ def read_text(path: Path) -> str:
     if match is None:
         raise InputError(f"{path} is not text in a known encoding: save it as UTF-8")
     return str(match)
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. `str.splitlines` would also cut at separators inside a sentence."""
+    return io.StringIO(text, newline="").readlines()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What every system returns: the input, plus a list of edits."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -85,6 +85,10 @@ class Result(_Record):
     def complete(self) -> bool:
         """False if a look-up or the model failed somewhere."""
         return self.error is None and not any(skip.reason.is_failure for skip in self.skipped)
+
+    def record(self) -> dict[str, Any]:
+        """The result as JSON values, without the fields that do not apply."""
+        return self.model_dump(mode="json", exclude_none=True)
 
     @property
     def notes(self) -> list[str]:

@@ -51,6 +51,10 @@ class Segment:
             except UnicodeEncodeError as error:
                 raise InputError(f"character {error.start + 1} is not valid Unicode") from None
 
+    @property
+    def needs_translation(self) -> bool:
+        return not self.translation.strip() and bool(self.source.strip())
+
 
 def batches(segments: Iterable[Segment], size: int) -> Iterator[list[Segment]]:
     stream = iter(segments)

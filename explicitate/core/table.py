@@ -1,13 +1,12 @@
 """Delimited text, as people and spreadsheets save it."""
 
 import csv
-import io
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from explicitate.core.errors import InputError
-from explicitate.core.files import read_text
+from explicitate.core.files import read_text, split_lines
 from explicitate.core.segment import MAX_CHARACTERS
 
 _DELIMITERS = "\t,;|"
@@ -33,7 +32,7 @@ class Table:
 
 def read_table(path: Path, columns: Collection[str]) -> Table:
     """The header is the first line that names one of `columns`, and it shows the delimiter."""
-    lines = io.StringIO(read_text(path), newline="").readlines()
+    lines = split_lines(read_text(path))
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
     for start, line in enumerate(lines[:_TITLE_LINES]):
         headers = {d: next(csv.reader([line], delimiter=d)) for d in _DELIMITERS}

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from explicitate.core.taxonomy import EditType
+from explicitate.core.taxonomy import EditType, Length
 from explicitate.glosses.context import Context
-from explicitate.glosses.gloss import Gloss
+from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.knowledge.entity import name_key
 from explicitate.tools.facts import Fact, Kind
 from explicitate.tools.lookup import Sense
@@ -34,7 +34,12 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     if not phrase.content or not phrase.terms[-1].is_content:
         raise RejectedError("the phrase is unfinished")
     name = parse(context.name, code).keys
-    if name <= _keys(phrase.core) or phrase.keys <= name | context.grammar.vacuous:
+    heads = _keys(phrase.heads)
+    if (
+        name <= _keys(phrase.core)
+        or (heads and heads <= name)
+        or phrase.keys <= name | context.grammar.vacuous
+    ):
         raise RejectedError("say what it is, without repeating the name")
     if location := _as_location(text, sense):
         return location
@@ -42,6 +47,9 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     used = _supporting(phrase, facts, context)
     _check_core(phrase, [fact for fact in used if fact.describes], sense, context)
     _check_scope(phrase, sense.descriptions, context)
+    is_bare = len(phrase.terms) == 1 and text not in context.grammar.head_nouns
+    if is_bare and max_words > MAX_WORDS[Length.SHORT] and sense.of_kind(Kind.PLACE):
+        raise RejectedError("say where it is from, too")
     kind = EditType.HYPERNYM if len(phrase.terms) == 1 else EditType.DESCRIPTION
     return Gloss(text, kind, tuple(dict.fromkeys(fact.evidence for fact in used)))
 
@@ -101,7 +109,9 @@ def _check_core(phrase: Phrase, facts: Sequence[Fact], sense: Sense, context: Co
         if term.is_content and not term.is_country and term.key not in {*cores, grammar.former}:
             raise RejectedError(f'"{term.text}" is not what the entry says it is')
     nouns = sense.nouns | grammar.kinds | grammar.roles
-    if not phrase.heads or any(head.key not in nouns or head.is_country for head in phrase.heads[-1:]):
+    if not phrase.heads or any(
+        head.key not in nouns or head.is_country for head in phrase.heads[-1:]
+    ):
         raise RejectedError("the phrase needs a noun")
     # The first description with the same noun is the fullest; later ones are bare classes.
     first = next((f for f in sense.descriptions if core & _keys(f.phrase.heads)), None)
@@ -114,7 +124,10 @@ def _check_scope(phrase: Phrase, facts: Sequence[Fact], context: Context) -> Non
     """The capital of a province in Poland is not the capital of Poland."""
     names = {term.key for term in phrase.content if term.is_proper}
     for index, term in enumerate(phrase.terms):
-        if term.key not in context.grammar.unique and term.text.lower() not in context.grammar.unique:
+        if (
+            term.key not in context.grammar.unique
+            and term.text.lower() not in context.grammar.unique
+        ):
             continue
         complement = _keys(phrase.complement(index))
         claimed = names & (_keys(phrase.core) | complement)
@@ -125,7 +138,9 @@ def _check_scope(phrase: Phrase, facts: Sequence[Fact], context: Context) -> Non
             if other.key == term.key
         ]
         if not any(claimed <= core | scope and scope <= phrase.keys for core, scope in scopes):
-            raise RejectedError(f'leave out "{term.text}", or keep all that the entry says after it')
+            raise RejectedError(
+                f'leave out "{term.text}", or keep all that the entry says after it'
+            )
 
 
 def _conjunct(phrase: Phrase, keys: set[str]) -> list[Term]:

@@ -46,7 +46,9 @@ class Context:
     def window(self, before: int, after: int) -> Span:
         """The name, with up to so many words of its sentence on each side."""
         left, right = self.left[:before], self.right[:after]
-        return Span(left[-1].start if left else self.span.start, right[-1].end if right else self.span.end)
+        return Span(
+            left[-1].start if left else self.span.start, right[-1].end if right else self.span.end
+        )
 
     def is_nominal(self, word: Word) -> bool:
         """Whether a word may be a common noun or an adjective."""
@@ -80,6 +82,10 @@ class Context:
 
     def is_in_brackets(self) -> bool:
         return next((word.text for word in self.left if word.text in "()"), None) == "("
+
+    def is_in_quotation(self) -> bool:
+        marks = [word.text for word in self.left if word.text in '"“”«»']
+        return marks.count('"') % 2 == 1 or marks[:1] in (["“"], ["«"])
 
     def ends_opening_phrase(self) -> bool:
         """As in "In the heart of X, ...", where the comma belongs to the sentence."""

@@ -46,7 +46,9 @@ def is_added_to(context: Context, unaligned: Collection[int]) -> bool:
 
 def has_aside(context: Context) -> bool:
     """Whether a footnote's marker follows, or a parenthesis with more than dates."""
-    if context.word(1).text.startswith("[") or (context.is_possessor() and context.word(2).text == "["):
+    if context.word(1).text.startswith("[") or (
+        context.is_possessor() and context.word(2).text == "["
+    ):
         return True
     inside = takewhile(lambda word: word.text != ")", context.right[1:])
     return context.word(1).text == "(" and any(c.isalpha() for word in inside for c in word.text)
@@ -76,7 +78,9 @@ def _has_appositive(context: Context) -> bool:
     if context.word(2).text == context.grammar.definite_article and context.word(3).is_capitalised:
         return False
     phrase = takewhile(lambda word: word.text not in STOPS, context.right[1:])
-    is_clause = any(context.tongue.is_verb(w.text) or w.text in context.grammar.copulas for w in phrase)
+    is_clause = any(
+        context.tongue.is_verb(w.text) or w.text in context.grammar.copulas for w in phrase
+    )
     return not (is_clause and context.ends_opening_phrase())
 
 
@@ -95,7 +99,9 @@ def _has_descriptor(context: Context) -> bool:
 def _describes_itself(context: Context) -> bool:
     """As "Lake Vell", "President Vell" and "Otto II of Denmark" do."""
     own = context.name.split()
-    is_ruler = any(map(NUMERAL.fullmatch, own)) and parse(context.name, context.tongue.code).countries
+    is_ruler = (
+        any(map(NUMERAL.fullmatch, own)) and parse(context.name, context.tongue.code).countries
+    )
     nouns = context.grammar.kinds | context.grammar.roles
     return len(own) > 1 and bool(is_ruler or {context.tongue.lemma(w.lower()) for w in own} & nouns)
 
@@ -106,7 +112,9 @@ def _is_defined(context: Context) -> bool:
     rest = list(context.right)
     if context.word(1).text == "(":
         rest = rest[len(list(takewhile(lambda word: word.text != ")", rest))) + 1 :]
-    is_equated = len(rest) > 1 and rest[0].text in grammar.copulas and rest[1].text in grammar.articles
+    is_equated = (
+        len(rest) > 1 and rest[0].text in grammar.copulas and rest[1].text in grammar.articles
+    )
     return is_equated and context.word(-1).lower not in grammar.prepositions
 
 
@@ -125,4 +133,7 @@ def _neighbours(context: Context) -> list[Word]:
         return word.text not in breaks and not is_verb
 
     reach = 2 * _NEAR if context.word(1).text == "," else 1
-    return [*takewhile(describes, context.left[:_NEAR]), *takewhile(describes, context.right[:reach])]
+    return [
+        *takewhile(describes, context.left[:_NEAR]),
+        *takewhile(describes, context.right[:reach]),
+    ]

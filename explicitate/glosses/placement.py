@@ -44,8 +44,13 @@ def has_room(context: Context) -> bool:
     is_continued = (
         (following.text == context.grammar.definite_article and context.word(2).is_capitalised)
         or following.text in context.grammar.genitives
-        or (following.text.isdigit() and len(following.text) < 3 and not context.word(2).text[:1].isalnum()
-            and context.word(2).text not in _GLUE and context.word(2).text != ":")
+        or (
+            following.text.isdigit()
+            and len(following.text) < 3
+            and not context.word(2).text[:1].isalnum()
+            and context.word(2).text not in _GLUE
+            and context.word(2).text != ":"
+        )
     )
     return not is_continued and not _is_in_title(context)
 
@@ -57,8 +62,12 @@ def is_attributive(context: Context) -> bool:
         return False
     if not context.is_nominal(following):
         return following.is_capitalised or following.text in context.grammar.pro_nouns
+    if context.grammar.is_participle(following.text) and not context.is_determined():
+        return False
     # After a bare subject, an inflected word is its verb.
-    is_subject = not context.is_determined() and context.word(-1).lower not in context.grammar.prepositions
+    is_subject = (
+        not context.is_determined() and context.word(-1).lower not in context.grammar.prepositions
+    )
     return not (is_subject and context.is_inflected(following))
 
 
@@ -67,6 +76,9 @@ def fits(
 ) -> Iterator[Fit]:
     """The grammatical ways to add a gloss among those `allowed`, the most natural first."""
     for placement, fit in _PLACEMENTS.items():
+        # Words added to a quotation must show as added.
+        if context.is_in_quotation() and placement is not Placement.PARENTHESIS:
+            continue
         if placement in allowed and (found := fit(gloss, sense, context)):
             yield Fit(placement, context.span, *found)
     if Placement.FOOTNOTE in allowed:
@@ -126,7 +138,11 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
         return None
     is_word = following.text[:1].isalpha() and not context.is_nominal(following)
     is_closed = following is EDGE or following.text in _CLOSERS
-    if not (is_word or is_closed) or _is_plural(gloss, context) or following.text in grammar.restrictives:
+    if (
+        not (is_word or is_closed)
+        or _is_plural(gloss, context)
+        or following.text in grammar.restrictives
+    ):
         return None
     phrase = parse(gloss.text, context.tongue.code)
     if gloss.type is EditType.SPECIFICATION:
@@ -142,7 +158,8 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
 def _parenthesis(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
     if context.is_possessor() or context.word(1).text == "(":
         return None
-    return "", f" [{gloss.text}]" if context.is_in_brackets() else f" ({gloss.text})"
+    is_square = context.is_in_brackets() or context.is_in_quotation()
+    return "", f" [{gloss.text}]" if is_square else f" ({gloss.text})"
 
 
 _PLACEMENTS: dict[Placement, Callable[[Gloss, Sense, Context], tuple[str, str] | None]] = {

@@ -1,6 +1,7 @@
 """All sources of knowledge behind one door."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
@@ -31,23 +32,34 @@ class KnowledgeBase:
             self.wikimedia = live.Wikimedia(settings, self.store)
         self.withheld: set[Name] = set()
         """The names that would have been sent to Wikimedia, had the user agreed."""
+        self.failed: set[Name] = set()
+        """The names for which Wikimedia gave no answer."""
+        self._used: set[str] | None = None
+
+    @contextmanager
+    def recording(self) -> Iterator[set[str]]:
+        """Collect the ids of the entities that are consulted meanwhile."""
+        self._used = set()
+        try:
+            yield self._used
+        finally:
+            self._used = None
 
     def fetch(self, names: Collection[Name], languages: Collection[str]) -> set[Name]:
         """Make these names' entities local. Returns the names whose look-up failed."""
-        if self.wikimedia:
-            return self.wikimedia.fetch(names, languages) if names else set()
-        self.withheld.update(names)
-        return set()
+        if self.wikimedia is None:
+            self.withheld.update(names)
+            return set()
+        failed = self.wikimedia.fetch(names, languages) if names else set()
+        self.failed = (self.failed - set(names)) | failed
+        return failed
 
     def knows(self, name: str) -> bool:
-        return any(layer.knows(name) for layer in self._layers)
+        return bool(self._ids(name))
 
     def find(self, name: str) -> list[Entity]:
         """The local entities that go by this name, the gazetteer's apart."""
-        layers = [layer for layer in self._layers if layer]
-        if len(layers) == 1:
-            return layers[0].find(name)
-        return list(self.get(e.id for layer in layers for e in layer.find(name)).values())
+        return list(self.get(self._ids(name)).values())
 
     def places(self, name: str) -> list[Entity]:
         return self._gazetteer.find(name)
@@ -55,6 +67,8 @@ class KnowledgeBase:
     def get(self, ids: Iterable[str]) -> dict[str, Entity]:
         ids = list(dict.fromkeys(ids))
         layers = [layer.get(ids) for layer in (self._gazetteer, *self._layers)]
+        if self._used is not None:
+            self._used.update(id for layer in layers[1:] for id in layer)
         versions = {id: [layer[id] for layer in layers if id in layer] for id in ids}
         return {id: reduce(Entity.merged, found) for id, found in versions.items() if found}
 
@@ -78,6 +92,12 @@ class KnowledgeBase:
             store.close()
         if "_gazetteer" in vars(self):
             self._gazetteer.close()
+
+    def _ids(self, name: str) -> list[str]:
+        ids = sorted({id for layer in self._layers for id in layer.ids(name)})
+        if self._used is not None:
+            self._used.update(ids)
+        return ids
 
     @cached_property
     def _gazetteer(self) -> Store:

@@ -28,7 +28,7 @@ def open_gazetteer(home: Path) -> Store:
 @cache
 def country_codes(language: str) -> dict[str, str]:
     """Today's countries by name key, in a language."""
-    codes = {}
+    codes: dict[str, str] = {}
     for country in pycountry.countries:
         names = [country_name(country.alpha_2, language)]
         if language == "en":

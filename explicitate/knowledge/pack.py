@@ -31,7 +31,9 @@ def read_pack(path: Path) -> Iterator[Entity]:
                 if line.strip():
                     yield _parse(line, f"{path}, line {number}")
     except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+        raise InputError(
+            f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
+        ) from None
 
 
 def _parse(line: str, where: str) -> Entity:

@@ -43,15 +43,11 @@ class Store:
 
     def find(self, name: str) -> list[Entity]:
         """The entities that go by this name in any language."""
-        rows = self._db.execute(
-            "SELECT data FROM names JOIN entities USING (id) WHERE key = ? ORDER BY id",
-            [name_key(name)],
-        )
-        return [Entity.model_validate_json(data) for (data,) in rows]
+        return list(self.get(self.ids(name)).values())
 
-    def knows(self, name: str) -> bool:
-        query = "SELECT 1 FROM names WHERE key = ? LIMIT 1"
-        return self._db.execute(query, [name_key(name)]).fetchone() is not None
+    def ids(self, name: str) -> list[str]:
+        rows = self._db.execute("SELECT id FROM names WHERE key = ?", [name_key(name)])
+        return [id for (id,) in rows]
 
     def put(self, entities: Iterable[Entity]) -> int:
         """Add entities, all or none, merging each into what is stored. Returns their number."""

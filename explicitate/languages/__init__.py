@@ -17,7 +17,7 @@ from explicitate.languages.english import ENGLISH
 from explicitate.languages.grammar import Grammar
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language as Pipeline
 
 _GRAMMARS = {"en": ENGLISH}
 # wordfreq and spaCy split these with further packages.
@@ -34,7 +34,7 @@ class Language:
         self.lemma = lru_cache(maxsize=100_000)(self._lemma)
 
     @cached_property
-    def nlp(self) -> "spacy.Language":
+    def nlp(self) -> "Pipeline":
         import spacy
 
         try:
@@ -60,7 +60,7 @@ class Language:
 
     @cached_property
     def _common_names(self) -> frozenset[str]:
-        """Months, weekdays, major languages, continents and countries, which no reader needs explained."""
+        """Months, weekdays, major languages, continents and countries: all readers know them."""
         if not babel.localedata.exists(self.code):
             return frozenset()
         locale = babel.Locale(self.code)
@@ -110,7 +110,7 @@ def language(code: str) -> Language:
 
 
 @cache
-def trained_pipeline(name: str) -> "spacy.Language":
+def trained_pipeline(name: str) -> "Pipeline":
     import spacy
 
     try:

@@ -9,16 +9,18 @@ _VOWEL_SOUND = re.compile(
     r"|8|1[18](\d\d)?(?!\d)|[FHLMNRSX](?![a-zà-ž])"
 )
 _NOMINAL_LY = ("family", "daily", "weekly", "monthly", "assembly", "supply")
-_ADVERBS = words("best well also now often still once")
+_ADVERBS = words("best well also now often still once next")
 _IRREGULAR_PASTS = words("""
     arose ate beat became began begun bore born borne bought broke broken brought built came caught
     chose chosen cut dealt drawn drew driven drove fell felt fled flew flown fought found gave given
-    got grew grown heard held hit hung kept knew known laid lay led left lent let lost made meant met
-    overcame overthrew paid put quit ran read rode rose said sang sank sat saw seen sent set shook
-    shot shown sold sought spent spoke spoken stood struck sung swept swore taken taught thought
-    threw thrown told took undertook underwent went withdrew won wore worn written wrote
+    got grew grown heard held hit hung kept knew known laid lay led left lent let lost made meant
+    met overcame overthrew paid put quit ran read rode rose said sang sank sat saw seen sent set
+    shook shot shown sold sought spent spoke spoken stood struck sung swept swore taken taught
+    thought threw thrown told took undertook underwent went withdrew won wore worn written wrote
 """)
-_PROPER_ADJECTIVE = re.compile(r"(?!urban|suburban|metropolitan|human).*(an|ish|ese)$|.*(olic|iet)$")
+_PROPER_ADJECTIVE = re.compile(
+    r"(?!urban|suburban|metropolitan|human).*(an|ish|ese)$|.*(olic|iet)$"
+)
 
 
 def _indefinite_article(word: str) -> str:
@@ -63,8 +65,8 @@ ENGLISH = Grammar(
     prepositions=words("""
         about above across after against along alongside among around as at before behind below
         beside between beyond by despite during for from in including inside into like near of off
-        on onto outside over past since through throughout to toward towards under unlike until
-        upon via with within without
+        on onto outside over past since through throughout to toward towards under unlike until upon
+        via with within without
     """),
     genitives=words("of"),
     locatives=words("in at near"),
@@ -78,6 +80,7 @@ ENGLISH = Grammar(
         should to not
     """),
     is_verb_form=_is_verb_form,
+    is_participle=lambda word: word.endswith("ing") and len(word) > 5,
     is_adverb=_is_adverb,
     is_proper_adjective=lambda word: bool(_PROPER_ADJECTIVE.match(word.lower())),
     naming=words("called named renamed nicknamed dubbed titled entitled as name word term"),
@@ -88,8 +91,8 @@ ENGLISH = Grammar(
         daughter dictator director duchess duke earl emperor empress father general god goddess
         governor hetman historian husband journalist judge king leader lieutenant marquis marshal
         mayor minister mother musician novelist painter philosopher player poet politician pope
-        president prince princess producer professor queen saint secretary senator singer sister
-        son sultan tsar wife writer
+        president prince princess producer professor queen saint secretary senator singer sister son
+        sultan tsar wife writer
     """),
     kinds=words("""
         abbey academy airport album archipelago avenue award band bank basilica battle bay bridge
@@ -97,10 +100,10 @@ ENGLISH = Grammar(
         college commune company conservatory county cup department desert district duchy dynasty
         empire festival film forest gallery gulf highway hill hospital hotel institute island isle
         kingdom lake library magazine massif ministry monastery mount mountain municipality museum
-        neighborhood neighbourhood newspaper novel observatory ocean opera orchestra palace park peninsula plain plateau port
-        prize province railway range region republic river road school sea song square stadium
-        station strait street temple theater theatre tower town treaty university valley village
-        voivodeship volcano
+        neighborhood neighbourhood newspaper novel observatory ocean opera orchestra palace park
+        peninsula plain plateau port prize province railway range region republic river road school
+        sea song square stadium station strait street temple theater theatre tower town treaty
+        university valley village voivodeship volcano
     """),
     named_by_genitive=words("""
         archipelago city commune county department district duchy island isle kingdom municipality
@@ -108,10 +111,10 @@ ENGLISH = Grammar(
     """),
     head_nouns=words("river mountains desert peninsula valley strait canal archipelago dynasty"),
     unique=words("""
-        capital seat first second third last only main central chief principal most best king queen
-        emperor empress president chancellor minister premier head leader ruler founder governor
-        mayor pope duke prince son daughter wife husband father mother largest biggest smallest
-        highest longest oldest greatest deepest tallest southernmost northernmost
+        capital seat first second third last only main central lower upper official chief principal
+        most best king queen emperor empress president chancellor minister premier head leader ruler
+        founder governor mayor pope duke prince son daughter wife husband father mother largest
+        biggest smallest highest longest oldest greatest deepest tallest southernmost northernmost
     """),
     qualifiers=words("""
         former ex defunct fictional legendary mythical mythological alleged proposed deputy vice
@@ -122,6 +125,13 @@ ENGLISH = Grammar(
         locality settlement organization organisation wikimedia page article business enterprise
         institute association group work date nationality
     """),
+    synonyms={
+        "footballer": "football player",
+        "soccer": "football",
+        "author": "writer",
+        "organisation": "organization",
+        "movie": "film",
+    },
     former="former",
     demonyms=dict(pair.split(":") for pair in _DEMONYMS.split()),
 )

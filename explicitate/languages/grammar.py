@@ -32,6 +32,7 @@ class Grammar:
     auxiliaries: frozenset[str] = frozenset()
     is_verb_form: Callable[[str], bool] = lambda word: False
     """Whether a word can only be a verb."""
+    is_participle: Callable[[str], bool] = lambda word: False
     is_adverb: Callable[[str], bool] = lambda word: False
     is_proper_adjective: Callable[[str], bool] = lambda word: True
     """Whether a word that the dictionary has in lower case should keep its capital."""
@@ -53,6 +54,8 @@ class Grammar:
     """Words that a description is false without."""
     vacuous: frozenset[str] = frozenset()
     """Classes too wide to tell a reader anything."""
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """Words that may stand for each other in any description."""
     former: str | None = None
     demonyms: Mapping[str, str] = field(default_factory=dict)
     """Countries' adjectives and informal names, to ISO 3166 codes."""

@@ -56,7 +56,9 @@ class EmbeddingAligner:
         done = 0
         while done < len(windows):
             n, at = windows[done]
-            batch = windows[done : done + _TOKENS_PER_BATCH // (min(len(texts[n]) - at, _WINDOW) + 2)]
+            batch = windows[
+                done : done + _TOKENS_PER_BATCH // (min(len(texts[n]) - at, _WINDOW) + 2)
+            ]
             done += len(batch)
             rows = [[first, *texts[n][at : at + _WINDOW], last] for n, at in batch]
             inputs = self._tokenizer.pad({"input_ids": rows}, return_tensors="pt")
@@ -85,7 +87,9 @@ class EmbeddingAligner:
         device = choose_device(self._device)
         # The layers above the one that aligns best are never loaded.
         options = {"num_hidden_layers": _LAYER, "add_pooling_layer": False}
-        return load_pretrained(AutoModel, self._name, dtype=float_type(device), **options).to(device)
+        return load_pretrained(AutoModel, self._name, dtype=float_type(device), **options).to(
+            device
+        )
 
 
 def _mutual_best(source: "Tensor", target: "Tensor") -> Iterator[tuple[int, int]]:

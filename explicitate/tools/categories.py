@@ -29,15 +29,15 @@ _NOUNS = {
     "person/art": "painter artist sculptor architect designer photographer printmaker",
     "person/music": "composer musician singer songwriter pianist violinist conductor rapper",
     "person/screen": "actor actress director filmmaker comedian humorist presenter screenwriter",
-    "person/sport": "footballer player cyclist athlete boxer coach driver striker goalkeeper",
+    "person/sport": "player cyclist athlete boxer coach driver striker goalkeeper",
     "person/faith": "pope bishop archbishop cardinal priest saint monk nun prophet apostle",
     "person/myth": "god goddess deity hero heroine nymph titan character",
     SETTLEMENT: """
         city town village commune comune municipality capital settlement seat port resort parish
-        suburb borough neighborhood neighbourhood quarter hamlet
+        suburb borough neighborhood neighbourhood quarter hamlet district
     """,
     "place/area": """
-        region province department departement county state community voivodeship district
+        region province department departement county state community voivodeship
         territory area land country kingdom empire duchy colony viceroyalty republic canton oblast
         island archipelago peninsula
     """,

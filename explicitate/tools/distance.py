@@ -115,7 +115,9 @@ def measure_distance(
             # One link may be a birthplace; the entity's own country is surer.
             steps = max(steps or _FAR, 2)
         code = readers.language
-        return Standing(zipf, steps, entity.article_bytes.get(code), entity.incoming_links.get(code))
+        return Standing(
+            zipf, steps, entity.article_bytes.get(code), entity.incoming_links.get(code)
+        )
 
     return Distance(
         standing(name, audience),

@@ -48,6 +48,11 @@ class Sense:
     def is_person(self) -> bool:
         return PERSON in domains(self.categories)
 
+    @property
+    def is_in_gazetteer(self) -> bool:
+        """Whether it is a town of some size."""
+        return any(fact.evidence.source == "geonames" for fact in self.facts)
+
     def of_kind(self, kind: Kind) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind is kind]
 
@@ -86,13 +91,15 @@ def _sense(entity: Entity, linked: Mapping[str, Entity], code: str) -> Sense:
     if worded:
         facts = tuple(f for f in facts if f.kind is not Kind.PLACE or f.phrase.countries <= worded)
     label = entity.label(code) or entity.titles.get(code) or next(entity.names(), entity.id)
-    return Sense(entity, label, facts, outline, frozenset(worded or claimed_countries(entity, linked)))
+    return Sense(
+        entity, label, facts, outline, frozenset(worded or claimed_countries(entity, linked))
+    )
 
 
 def _with_gazetteer(
     knowledge: KnowledgeBase, name: str, senses: list[Sense], code: str
 ) -> list[Sense]:
-    """Add the gazetteer's largest place in each country, to the sense that it is or as a new one."""
+    """Add the gazetteer's largest place in each country: to its sense, or as a new one."""
     places = [place for place in knowledge.places(name) if bears(place, name)]
     places.sort(key=lambda place: -(place.population or 0))
     senses, countries = list(senses), set[frozenset[str]]()

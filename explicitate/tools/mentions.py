@@ -164,7 +164,9 @@ class _Finder:
                 opens = previous.text.endswith(".") and word.lower in self.tongue.stop_words
                 opens = opens and word.text.istitle() and len(word.text) > 1
                 return None if dangles or after_article or opens or self._is_address(word) else at
-            joins = word.text in _JOINERS and (previous.end == word.start or len(previous.text) == 1)
+            joins = word.text in _JOINERS and (
+                previous.end == word.start or len(previous.text) == 1
+            )
             is_foreign = word.text in _FOREIGN_PARTICLES and word.text not in self.tongue.stop_words
             if not (joins or is_foreign or word.text.rstrip("'’") in PARTICLES):
                 return None

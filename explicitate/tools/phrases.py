@@ -98,8 +98,10 @@ def _is_lower_content(term: Term | None) -> bool:
 def _takes_object(term: Term, following: Term | None, tongue: Language) -> bool:
     """As in "strait separating the islands"."""
     is_inflected = term.text.islower() and term.is_content and tongue.is_inflected(term.text)
-    return is_inflected and following is not None and (
-        following.is_proper or following.text in tongue.grammar.articles
+    return (
+        is_inflected
+        and following is not None
+        and (following.is_proper or following.text in tongue.grammar.articles)
     )
 
 
@@ -107,7 +109,11 @@ def _takes_object(term: Term, following: Term | None, tongue: Language) -> bool:
 def parse(text: str, language_code: str) -> Phrase:
     tongue = language(language_code)
     countries = _countries(language_code)
-    words = _WORD.findall(_POSSESSIVE.sub("", text))
+    words = [
+        word
+        for written in _WORD.findall(_POSSESSIVE.sub("", text))
+        for word in tongue.grammar.synonyms.get(written, written).split()
+    ]
     terms, at = [], 0
     while at < len(words):
         word, size = words[at], 1

@@ -12,7 +12,7 @@ from explicitate.core.taxonomy import Length, SkipReason
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.glosses.verbatim import lead_gloss, plain_glosses
-from explicitate.llm.protocol import LanguageModel, Message, Request
+from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
 from explicitate.llm.tool_calls import object_schema
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense
@@ -21,8 +21,11 @@ from explicitate.tools.mentions import is_acronym
 _LETTERS = "ABCD"
 _NONE = "none"
 _ENTRY_WORDS = 14
-_SURE = 0.5
-_VERY_SURE = 0.95
+# The probability that the model must give an entry, by how much else speaks for it. A rare name of
+# several words nearly always means its entry, and the model refuses such entries too readily.
+_FOR_RARE_NAME = 0.15
+_FOR_SAME_KIND = 0.6
+_FOR_NOTHING_ELSE = 0.95
 
 
 class _Choice(BaseModel):
@@ -36,21 +39,29 @@ def choose(cases: list[Case], model: LanguageModel, length: Length) -> None:
     for case in pending(cases):
         case.exchange = (*preamble, _question(case))
         requests[case] = _request(case, _letters(case), length, may_refuse=not _is_confirmed(case))
+    overruled = {}
     for case, answer, reply in ask_each(model, requests, _Choice, "choose"):
-        senses = dict(zip(_letters(case), case.senses, strict=False))
-        if answer is None or answer.entry not in {*senses, _NONE}:
+        letters = _letters(case)
+        odds = reply.probabilities("entry", [*letters, _NONE])
+        if answer is None or answer.entry not in odds:
             case.leave(SkipReason.MODEL_FAILED, "choose", "the reply is unusable")
             continue
-        confidence = reply.probabilities("entry", [*senses, _NONE]).get(answer.entry, 0)
-        case.note("p", f"{confidence:.2f}")
-        if answer.entry == _NONE:
-            case.leave(SkipReason.UNSURE, "choose", "no entry fits")
-        elif confidence < _needed_confidence(case):
-            case.leave(SkipReason.UNSURE, "choose", f"only {confidence:.0%} sure of the entry")
-        else:
-            case.exchange += (Message("assistant", reply.text),)
-            case.wording = answer.gloss
-            case.choose(senses[answer.entry], "choose")
+        letter = max(letters, key=odds.__getitem__) if answer.entry == _NONE else answer.entry
+        if odds[letter] < _needed_confidence(case):
+            case.leave(SkipReason.UNSURE, "choose", f"only {odds[letter]:.0%} for entry {letter}")
+            continue
+        case.choose(case.senses[letters.index(letter)], "choose")
+        if answer.entry != _NONE:
+            _take_wording(case, answer, reply)
+        elif case.skip is None:
+            overruled[case] = _request(case, letter, length, may_refuse=False)
+    for case, answer, reply in ask_each(model, overruled, _Choice, "choose"):
+        _take_wording(case, answer, reply)
+
+
+def _take_wording(case: Case, answer: _Choice | None, reply: Reply) -> None:
+    case.wording = answer.gloss if answer else ""
+    case.exchange += (Message("assistant", reply.text),)
 
 
 def verify(cases: list[Case], model: LanguageModel, length: Length) -> None:
@@ -108,10 +119,10 @@ def _is_confirmed(case: Case) -> bool:
 
 
 def _needed_confidence(case: Case) -> float:
-    if _is_confirmed(case):
-        return 0
-    is_backed = is_distinctive(case) or agreement(case, case.senses[0]) is Agreement.SAME_KIND
-    return _SURE if is_backed else _VERY_SURE
+    if is_distinctive(case) and len(case.senses) == 1:
+        return _FOR_RARE_NAME
+    is_backed = is_distinctive(case) or agreement(case, case.senses[0]) >= Agreement.SAME_KIND
+    return _FOR_SAME_KIND if is_backed else _FOR_NOTHING_ELSE
 
 
 def _letters(case: Case) -> str:
@@ -132,7 +143,9 @@ def _question(case: Case) -> Message:
 
 def _request(case: Case, letters: str, length: Length, *, may_refuse: bool) -> Request:
     words = MAX_WORDS[Length.MID if is_acronym(case.name) else length]
-    schema: dict[str, Any] = object_schema(entry={"enum": list(letters)}, gloss=phrase_schema(words))
+    schema: dict[str, Any] = object_schema(
+        entry={"enum": list(letters)}, gloss=phrase_schema(words)
+    )
     if may_refuse:
         schema = {"anyOf": [schema, object_schema(entry={"const": _NONE})]}
     return Request(case.exchange, MAX_TOKENS, schema, alternatives=5)

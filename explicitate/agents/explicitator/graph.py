@@ -64,7 +64,9 @@ class ExplicitatorAgent:
             graph.add_edge(first, second)
         # Each name is investigated once, so the loop ends on its second round.
         graph.add_conditional_edges(
-            "investigate", lambda batch: "read" if pending(batch.all_cases) else "place", ["read", "place"]
+            "investigate",
+            lambda batch: "read" if pending(batch.all_cases) else "place",
+            ["read", "place"],
         )
         self.graph = graph.compile()
 
@@ -77,7 +79,9 @@ class ExplicitatorAgent:
             yield from state["results"]
 
     def _find(self, state: Batch) -> dict[str, Any]:
-        find = partial(survey.find, knowledge=self._knowledge, pipeline=self._settings.spacy_pipeline)
+        find = partial(
+            survey.find, knowledge=self._knowledge, pipeline=self._settings.spacy_pipeline
+        )
         return {"cases": [list(cases) for cases in map(find, state.segments, state.memories)]}
 
     def _place(self, state: Batch) -> dict[str, Any]:

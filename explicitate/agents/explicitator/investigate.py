@@ -54,14 +54,18 @@ def is_hard(case: Case, knowledge: KnowledgeBase) -> bool:
     distance = case.distance()
     if distance.is_acronym:
         matters = (distance.source.zipf or 0) >= _MATTERS_ZIPF
-        return case.skip in {SkipReason.NOT_FOUND, SkipReason.UNSURE} and (matters or case.is_required)
+        return case.skip in {SkipReason.NOT_FOUND, SkipReason.UNSURE} and (
+            matters or case.is_required
+        )
     # A name that its own readers often meet should have an entry, so this spelling may be off.
     matters = distance.is_one_word and (distance.source.zipf or 0) >= _MATTERS_ZIPF
     is_misspelt = matters and distance.gap >= _MATTERS_GAP and case.source_name != case.name
     return case.skip is SkipReason.NOT_FOUND and (is_misspelt or case.is_required)
 
 
-def investigate(cases: list[Case], model: LanguageModel, knowledge: KnowledgeBase, steps: int) -> None:
+def investigate(
+    cases: list[Case], model: LanguageModel, knowledge: KnowledgeBase, steps: int
+) -> None:
     """Let the model call tools, up to `steps` times a name. What it finds is judged anew."""
     preamble = prompts.few_shot("investigate", tools={n: t.__doc__ for n, t in _TOOLS.items()})
     chats = {case: (*preamble, _question(case)) for case in cases if is_hard(case, knowledge)}
@@ -116,7 +120,9 @@ def _is_form_of(query: str, case: Case) -> bool:
     """Whether the query respells the name, or spells its letters out."""
     for name in filter(None, (case.name, case.source_name)):
         if is_acronym(name):
-            initials = [word[0] for word in name_key(query).split() if len(word) > 2 or word.isdigit()]
+            initials = [
+                word[0] for word in name_key(query).split() if len(word) > 2 or word.isdigit()
+            ]
             rest = iter(name_key(name))
             if len(initials) >= len(name_key(name)) - 1 > 0 and all(c in rest for c in initials):
                 return True

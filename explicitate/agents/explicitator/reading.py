@@ -26,9 +26,11 @@ from explicitate.tools.phrases import parse
 
 _SCHEMA = object_schema(**{"is": phrase_schema(6), "known": {"type": "boolean"}})
 _COMMON_WORDS_ZIPF = 3.4
-# The model's odds that readers know a name count as even at this frequency, and shift with it.
+# A model overrates what readers know, since it knows so much itself. Its odds are shifted by the
+# name's frequency, and lowered by how much commoner the name is among the source's readers.
 _EVEN_ZIPF = 3.2
 _ODDS_PER_ZIPF = 0.2
+_ODDS_PER_GAP = 0.12
 
 
 class Agreement(IntEnum):
@@ -57,7 +59,6 @@ def read(cases: list[Case], model: LanguageModel, length: Length) -> None:
             continue
         case.reading = answer.text
         known = reply.probabilities("known", ["true", "false"]).get("true", answer.known)
-        case.note("known", f"{known:.2f} {case.distance().audience.zipf} {case.distance().gap:.1f} {case.distance(case.senses[0]).editions} {_may_be_known(case)}")
         if _may_be_known(case) and known + _frequency_odds(case) > 0.5:
             case.leave(SkipReason.FAMILIAR, "read", f"{known:.0%} sure that these readers know it")
         elif narrow(case) and length is Length.AUTO and _says_enough(case, answer.text):
@@ -70,10 +71,25 @@ def read(cases: list[Case], model: LanguageModel, length: Length) -> None:
 def narrow(case: Case) -> bool:
     """Keep the senses that agree best with the reading. False if none can be meant."""
     scores = [agreement(case, sense) for sense in case.senses]
-    case.senses = [s for s, score in zip(case.senses, scores, strict=True) if score == max(scores)]
+    kept = [s for s, score in zip(case.senses, scores, strict=True) if score == max(scores)]
     if max(scores) is Agreement.CONFLICT:
         case.leave(SkipReason.UNSURE, "read", "no entry agrees with the reading")
+    elif _overlooks_home_town(case, kept):
+        case.leave(SkipReason.UNSURE, "read", "the source's country has a town of this name too")
+    case.senses = kept
     return case.skip is None
+
+
+def _overlooks_home_town(case: Case, kept: list[Sense]) -> bool:
+    """Lacking any clue, the model picks the bigger town; a writer more often means the nearer."""
+    source = case.segment.source_locale
+    countries = {country for sense in kept for country in sense.countries}
+    if source is None or source.country in countries or SETTLEMENT not in kept[0].categories:
+        return False
+    has_clue = countries & parse(case.excerpt(24, 24), case.context.tongue.code).countries
+    return not has_clue and any(
+        source.country in sense.countries and sense.is_in_gazetteer for sense in case.senses
+    )
 
 
 def agreement(case: Case, sense: Sense) -> Agreement:
@@ -90,7 +106,11 @@ def agreement(case: Case, sense: Sense) -> Agreement:
     # Many bear a surname or a title, and the sources hold only some of them.
     if sense.is_person and _is_regnal(case.name) and not is_near:
         return Agreement.CONFLICT
-    if sense.is_person and found is Agreement.POSSIBLE and (" " not in case.name or _is_regnal(case.name)):
+    if (
+        sense.is_person
+        and found is Agreement.POSSIBLE
+        and (" " not in case.name or _is_regnal(case.name))
+    ):
         return Agreement.CONFLICT
     return found
 
@@ -143,7 +163,8 @@ def _frequency_odds(case: Case) -> float:
         return 0
     shift = (distance.audience.zipf - _EVEN_ZIPF) * _ODDS_PER_ZIPF
     # For several words the frequency is only a bound, so a high one shows little.
-    return shift if distance.is_one_word else min(shift, 0.1)
+    shift = shift if distance.is_one_word else min(shift, _ODDS_PER_ZIPF / 2)
+    return shift - max(distance.gap, 0) * _ODDS_PER_GAP
 
 
 def _is_regnal(name: str) -> bool:

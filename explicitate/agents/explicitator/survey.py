@@ -78,7 +78,10 @@ def _settle(case: Case, memory: Memory, in_gloss: bool, in_list: bool) -> SkipRe
         if is_worded or existing.has_aside(context):
             return SkipReason.ALREADY_EXPLAINED
         return None if has_room(context) else SkipReason.NO_PLACE
-    if context.tongue.is_common_name(case.name) or case.distance().familiarity is Familiarity.FAMILIAR:
+    if (
+        context.tongue.is_common_name(case.name)
+        or case.distance().familiarity is Familiarity.FAMILIAR
+    ):
         return SkipReason.FAMILIAR
     if in_list or existing.is_explained(context):
         return SkipReason.ALREADY_EXPLAINED
@@ -106,7 +109,8 @@ def _needs_alignment(cases: list[Case]) -> bool:
     """Not if every name stands in the source as it is, with no noun beside it."""
     source = cases[0].segment.source
     return bool(source.strip()) and any(
-        case.name not in source or any(case.context.is_nominal(case.context.word(n)) for n in (-1, 1))
+        case.name not in source
+        or any(case.context.is_nominal(case.context.word(n)) for n in (-1, 1))
         for case in cases
     )
 
@@ -118,10 +122,14 @@ def _source_code(segment: Segment) -> str:
 def _words(segment: Segment) -> tuple[list[Word], list[Word]]:
     source = split_sentences(segment.source, _source_code(segment))
     target = split_sentences(segment.translation, segment.audience.language)
-    return [word for words in source for word in words], [word for words in target for word in words]
+    return [word for words in source for word in words], [
+        word for words in target for word in words
+    ]
 
 
-def _read_alignment(cases: list[Case], source: list[Word], target: list[Word], links: Links) -> None:
+def _read_alignment(
+    cases: list[Case], source: list[Word], target: list[Word], links: Links
+) -> None:
     segment = cases[0].segment
     origins = defaultdict(list)
     for i, j in links:
@@ -160,7 +168,10 @@ def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
     for case in cases:
         segment, spellings = case.segment, _spellings(case)
         case.senses = look_up(
-            knowledge, [name.text for name in spellings], segment.audience.locale, segment.source_locale
+            knowledge,
+            [name.text for name in spellings],
+            segment.audience.locale,
+            segment.source_locale,
         )
         if failed.intersection(spellings):
             case.lookup_failed = True

@@ -109,7 +109,7 @@ class _Group:
         weights = torch.cat([on_trunk, on_branch], -1).softmax(-1)
         to_trunk, to_branch = weights.split([len(self.trunk), branch], -1)
         from_trunk = (to_trunk.flatten(1, 2) @ trunk_values).view(heads, tokens, fan, dim)
-        return from_trunk + untile(tile(to_branch) @ values)
+        return torch.add(from_trunk, untile(tile(to_branch) @ values))
 
 
 class Packing:

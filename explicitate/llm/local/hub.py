@@ -25,4 +25,4 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
         raise ModelError(f"cannot load the model {name}: {cause}") from None
     finally:
         logging.set_verbosity(verbosity)
-        (logging.enable_progress_bar if bars else logging.disable_progress_bar)()
+        logging.enable_progress_bar() if bars else logging.disable_progress_bar()

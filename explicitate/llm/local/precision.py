@@ -111,7 +111,7 @@ def _hadamard(dtype: torch.dtype) -> Tensor:
     matrix = torch.ones(1, 1)
     while len(matrix) < _ROTATION:
         matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-    return (matrix / _ROTATION**0.5).to(dtype)
+    return matrix.div_(_ROTATION**0.5).to(dtype)
 
 
 def _cpu_has(*features: str) -> bool:

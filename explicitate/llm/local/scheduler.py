@@ -11,8 +11,8 @@ from torch import Tensor
 
 from explicitate.llm.local.attention import Packing, Path, Pool, Run, common_length
 
-_POOL_SLOTS = 12_288
-_KEPT_PROMPTS = 4
+_POOL_SLOTS = 8192
+_KEPT_PROMPTS = 256
 
 
 @dataclass(slots=True)
@@ -62,7 +62,8 @@ class Scheduler:
         chosen: list[tuple[Task, int]] = []
         while room > 0:
             if len(chosen) == len(active):
-                full = len(active) >= self._streams or self._pool.used > _POOL_SLOTS
+                # Kept prompts give way first, so only running tasks can overfill the pool.
+                full = len(active) >= self._streams or self._pool.used > 2 * _POOL_SLOTS
                 if not waiting or (active and full):
                     break
                 active.append(self._admit(waiting.popleft()))
@@ -78,14 +79,12 @@ class Scheduler:
         shared = 0
         if self._kept:
             lengths = [common_length(tokens[: -task.tail], kept.tokens) for kept in self._kept]
-            nearest = int(np.argmax(lengths))
-            shared, kept = lengths[nearest], self._kept[nearest]
-            task.path = self._pool.share(kept.path[:shared])
-            # A variant of a kept prompt takes its place; a new kind evicts the oldest.
-            if (is_variant := 2 * shared > len(kept.tokens)) or len(self._kept) == _KEPT_PROMPTS:
-                self._pool.release(self._kept.pop(nearest if is_variant else 0).path)
+            shared = max(lengths)
+            task.path = self._pool.share(self._kept[lengths.index(shared)].path[:shared])
         self._extend(task, task.unread[shared:])
         self._kept.append(_Prompt(tokens, self._pool.share(task.path)))
+        while len(self._kept) > _KEPT_PROMPTS or (self._pool.used > _POOL_SLOTS and self._kept[1:]):
+            self._pool.release(self._kept.pop(0).path)
         return task
 
     def _extend(self, task: Task, tokens: list[int]) -> None:

@@ -1,0 +1,3 @@
+from explicitate.app.cli import main
+
+main()

@@ -1,0 +1,53 @@
+"""The systems by name. Each takes segments, and yields a result for each, in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from explicitate.core.result import Result
+from explicitate.core.segment import Segment, batches
+from explicitate.core.settings import Settings
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.llm.protocol import LanguageModel
+from explicitate.tools.alignment import Aligner
+from explicitate.tools.translation import translate
+
+System = Callable[[Iterable[Segment]], Iterator[Result]]
+
+
+def build_system(
+    settings: Settings, model: LanguageModel, knowledge: KnowledgeBase, aligner: Aligner
+) -> System:
+    system: System
+    if settings.system == "plain":
+        from explicitate.agents.plain import PlainRewriter
+
+        system = PlainRewriter(model, settings.batch_size)
+    else:
+        from explicitate.agents.explicitator.graph import ExplicitatorAgent
+
+        system = ExplicitatorAgent(model, knowledge, aligner, settings)
+    return partial(_translating_first, system, model, settings.batch_size)
+
+
+def _translating_first(
+    system: System, model: LanguageModel, batch_size: int, segments: Iterable[Segment]
+) -> Iterator[Result]:
+    failures: deque[bool] = deque()
+
+    def translated() -> Iterator[Segment]:
+        for batch in batches(segments, batch_size):
+            texts = iter(translate([s for s in batch if s.needs_translation], model))
+            for segment in batch:
+                text = next(texts) if segment.needs_translation else segment.translation
+                failures.append(text is None)
+                yield replace(segment, translation=text or "")
+
+    for result in system(translated()):
+        failed = failures.popleft()
+        yield (
+            result.model_copy(update={"error": "the model gave no translation"})
+            if failed
+            else result
+        )
