@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explicitate.app import display, kb, options
+from explicitate.app import display, evaluate, kb, options
 from explicitate.app.display import count, notice
 from explicitate.core.errors import ExplicitateError, InputError
 from explicitate.core.taxonomy import SkipReason
@@ -29,6 +29,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(kb.app, name="kb")
+app.add_typer(evaluate.app, name="eval")
 
 
 def _print_version(wanted: bool) -> None:
@@ -144,6 +145,9 @@ def run(
         if skips:
             notice(f"Names left alone: {skips}.")
         _finish(summary, explicitator)
+
+
+app.command()(evaluate.compare)
 
 
 def _explicitator(context: typer.Context) -> "Explicitator":

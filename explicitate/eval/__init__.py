@@ -1,0 +1,1 @@
+"""Measuring whether glosses help: Expected Wins on XQB, and ratings."""
