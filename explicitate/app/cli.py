@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explicitate.app import display, evaluate, kb, options
+from explicitate.app import display, evaluate, kb, options, rate
 from explicitate.app.display import count, notice
 from explicitate.core.errors import ExplicitateError, InputError
 from explicitate.core.taxonomy import SkipReason
@@ -29,6 +29,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(kb.app, name="kb")
+evaluate.app.add_typer(rate.app)
 app.add_typer(evaluate.app, name="eval")
 
 

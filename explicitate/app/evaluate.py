@@ -239,9 +239,7 @@ def _finish(tables: "list[list[Comparison]]", runs: "list[Run]", as_json: bool) 
         if as_json:
             print(*(row.model_dump_json() for row in table), sep="\n")
         else:
-            heading = (
-                f"{table[0].title}, n = {table[0].n}: gains in averaged EW [95% interval]"
-            )
+            heading = f"{table[0].title}, n = {table[0].n}: gains in averaged EW [95% interval]"
             show_grid(grids.scores(table), heading)
             show_grid(grids.glosses(table))
         for caveat in grids.caveats(table):

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 
 from explicitate.core.result import Edit, Result, Skip
 from explicitate.core.segment import Segment
@@ -62,6 +62,6 @@ def irrelevant(
         rng.shuffle(donors)
         # A whole gloss of the right length reads best; failing that, one is cut or several joined.
         donors.sort(key=lambda donor: len(donor) != len(words))
-        if wording := " ".join(islice(chain(*donors), len(words))):
+        if wording := " ".join(islice(cycle(chain(*donors)), len(words))):
             swapped[index].append(Change(start=change.start, end=change.end, after=f" ({wording})"))
     return swapped

@@ -32,7 +32,9 @@ def gain(value: Gain | None) -> str:
 def scores(table: Sequence[Comparison]) -> Grid:
     """The rates, under the baseline's, and the gain in averaged EW."""
     header = ["System", *LABELS.values(), "Gain", "Leak-free gain"]
-    rows = [[f"baseline ({table[0].against})", *map(number, table[0].baseline.values()), BLANK, BLANK]]
+    rows = [
+        [f"baseline ({table[0].against})", *map(number, table[0].baseline.values()), BLANK, BLANK]
+    ]
     for row in table:
         gains = gain(row.gain["ew_averaged"]), gain(row.gain["leak_free"])
         rows.append([row.name, *map(number, row.system.values()), *gains])
@@ -71,7 +73,7 @@ def costs(runs: Sequence[Run]) -> Grid:
         counts = cost.requests, cost.cached, cost.tokens_read, cost.tokens_written
         return [f"{cost.seconds:,.1f}", f"{cost.seconds / n:.2f}", *(f"{c:,}" for c in counts)]
 
-    header = ["Work", "Seconds", "A question", "Requests", "From cache", "Tokens read", "Written"]
+    header = ["Work", "Seconds", "Per question", "Requests", "From cache", "Tokens read", "Written"]
     rows = [
         [f"{name} · {title(run)}", *cells(cost, len(run.items))]
         for run in runs

@@ -1,0 +1,1 @@
+"""Intrinsic evaluation: was a gloss needed, is it right, does it fit."""
