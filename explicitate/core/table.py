@@ -34,11 +34,12 @@ def read_table(path: Path, columns: Collection[str]) -> Table:
     """The header is the first line that names one of `columns`, and it shows the delimiter."""
     lines = split_lines(read_text(path))
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
+    usual = "," if path.suffix.lower() == ".csv" else "\t"
     for start, line in enumerate(lines[:_TITLE_LINES]):
         headers = {d: next(csv.reader([line], delimiter=d)) for d in _DELIMITERS}
         found = [d for d, cells in headers.items() if set(map(column_key, cells)) & set(columns)]
         if found:
-            delimiter = max(found, key=lambda d: len(headers[d]))
+            delimiter = max(found, key=lambda d: (len(headers[d]), d == usual))
             header = headers[delimiter]
             keys = [column_key(name) for name in header]
             if twice := [name for name in columns if keys.count(name) > 1]:

@@ -110,7 +110,8 @@ def _check_core(phrase: Phrase, facts: Sequence[Fact], sense: Sense, context: Co
             raise RejectedError(f'"{term.text}" is not what the entry says it is')
     nouns = sense.nouns | grammar.kinds | grammar.roles
     if not phrase.heads or any(
-        head.key not in nouns or head.is_country for head in phrase.heads[-1:]
+        head.key not in nouns or head.is_country or context.tongue.is_verb(head.text)
+        for head in phrase.heads[-1:]
     ):
         raise RejectedError("the phrase needs a noun")
     # The first description with the same noun is the fullest; later ones are bare classes.

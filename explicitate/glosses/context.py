@@ -70,6 +70,15 @@ class Context:
         closes_quotation = len(following) == 1 and not self.name.endswith("s")
         return following in self.grammar.possessives and not closes_quotation
 
+    def is_subject(self) -> bool:
+        """Whether it opens a clause."""
+        opens = not self.left or self.word(-1).lower in self.grammar.relatives
+        return (
+            opens
+            and self.word(1).text[:1].islower()
+            and self.word(1).text not in self.grammar.conjunctions
+        )
+
     def is_listed(self) -> bool:
         """Whether it is one of several things in a row, from which commas set nothing off."""
         conjunctions = self.grammar.conjunctions

@@ -5,12 +5,14 @@ from itertools import takewhile
 
 from explicitate.core.segment import Span
 from explicitate.glosses.context import STOPS, Context
-from explicitate.tools.categories import PLACE, domains
+from explicitate.tools.categories import PLACE, SETTLEMENT, domains
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import NUMERAL, Word
 from explicitate.tools.phrases import parse
 
 _NEAR = 4
+_LIST_REACH = 14
+_COUNTRY_REACH = 250
 
 
 def is_explained(context: Context) -> bool:
@@ -22,8 +24,10 @@ def is_explained(context: Context) -> bool:
 def is_described(context: Context, sense: Sense) -> bool:
     """Whether the words in or next to the name say what this entity is, or where."""
     own = context.name.split()
+    # "Its provinces include X, Y and Z".
+    plurals = [word.text for word in context.left[:_LIST_REACH] if context.is_inflected(word)]
     near = [*(own if len(own) > 1 else []), *(word.text for word in _neighbours(context))]
-    if sense.nouns & parse(" ".join(near), context.tongue.code).keys:
+    if sense.nouns & parse(" ".join(near + plurals), context.tongue.code).keys:
         return True
     if sense.is_person or context.word(1).text not in {",", *context.grammar.locatives}:
         return False
@@ -34,6 +38,17 @@ def is_described(context: Context, sense: Sense) -> bool:
         return bool(where.countries)
     is_located = PLACE in domains(sense.categories) and context.word(1).text != ","
     return is_located or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
+
+
+def is_located(context: Context, sense: Sense, text: str) -> bool:
+    """Whether it is a town whose country the text has just named, which is all its gloss says."""
+    if SETTLEMENT not in sense.categories:
+        return False
+    earlier = parse(
+        text[max(context.span.start - _COUNTRY_REACH, 0) : context.span.start], context.tongue.code
+    )
+    adjectives = context.grammar.demonyms
+    return any(t.key in sense.countries and t.text.lower() not in adjectives for t in earlier.terms)
 
 
 def is_added_to(context: Context, unaligned: Collection[int]) -> bool:
@@ -103,7 +118,11 @@ def _describes_itself(context: Context) -> bool:
         any(map(NUMERAL.fullmatch, own)) and parse(context.name, context.tongue.code).countries
     )
     nouns = context.grammar.kinds | context.grammar.roles
-    return len(own) > 1 and bool(is_ruler or {context.tongue.lemma(w.lower()) for w in own} & nouns)
+    # "Bolivian Andes", "Indian subcontinent".
+    is_plain = own[0].lower() in context.grammar.demonyms and len(own) == 2
+    return len(own) > 1 and bool(
+        is_ruler or is_plain or {context.tongue.lemma(w.lower()) for w in own} & nouns
+    )
 
 
 def _is_defined(context: Context) -> bool:

@@ -37,7 +37,9 @@ def has_room(context: Context) -> bool:
         if touches and (word.text in _GLUE or word.text[0].isalnum()):
             return False
     # "... de danse de X" is in a foreign name, and "X F.C." may hold the sentence's last stop.
-    is_foreign = previous.text in PARTICLES and previous.text not in context.tongue.stop_words
+    is_foreign = previous.text not in context.tongue.stop_words and (
+        previous.text in PARTICLES or context.tongue.is_foreign(previous.text)
+    )
     if is_foreign or (context.name.endswith(".") and not following.text.islower()):
         return False
     # "X the Bold", "X of the north", "X 2".
@@ -113,7 +115,7 @@ def _premodifier(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str
     is_simple = len(terms.core) == len(terms.terms) <= _PREMODIFIER_WORDS and "," not in gloss.text
     if not is_simple or any(map(is_acronym, gloss.text.split())) or _is_plural(gloss, context):
         return None
-    if not domains(sense.categories) & _TAKE_PREMODIFIERS and not context.is_possessor():
+    if not domains(sense.categories) & _TAKE_PREMODIFIERS:
         return None
     opens_sentence = all(word.is_punctuation for word in context.left)
     starts_phrase = (
@@ -137,6 +139,10 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
     if "," in gloss.text or context.is_listed() or (has_verb and context.ends_opening_phrase()):
         return None
     is_word = following.text[:1].isalpha() and not context.is_nominal(following)
+    # "at X named after ...": a comma would hang the participle on the gloss.
+    is_governed = any(word.text in grammar.prepositions for word in context.left[:2])
+    if is_governed and context.tongue.is_verb(following.text):
+        return None
     is_closed = following is EDGE or following.text in _CLOSERS
     if (
         not (is_word or is_closed)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import babel
 import simplemma
@@ -18,10 +18,13 @@ from explicitate.languages.grammar import Grammar
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
+    from spacy.tokenizer import Tokenizer
 
 _GRAMMARS = {"en": ENGLISH}
 # wordfreq and spaCy split these with further packages.
 _NEED_SEGMENTER = {"ja", "ko", "th", "vi", "zh"}
+# A footnote's marker stands tight against its word: "Vell's[1]".
+_INFIXES = [r"[\[\]()]", r"['’]s(?=\[)"]
 _DICTIONARIES = DefaultDictionaryFactory()
 
 
@@ -41,6 +44,8 @@ class Language:
             nlp = spacy.blank("xx" if self.code in _NEED_SEGMENTER else self.code)
         except ImportError:
             nlp = spacy.blank("xx")
+        infixes = spacy.util.compile_infix_regex([*(nlp.Defaults.infixes or []), *_INFIXES])
+        cast("Tokenizer", nlp.tokenizer).infix_finditer = infixes.finditer
         nlp.add_pipe("sentencizer")
         return nlp
 
@@ -89,6 +94,12 @@ class Language:
         if self.code not in SUPPORTED_LANGUAGES:
             return False
         return word.lower() in _DICTIONARIES.get_dictionary(self.code)
+
+    def is_foreign(self, word: str) -> bool:
+        """Whether a lower-case word is both rare and missing from the dictionary."""
+        if not (word.islower() and word.isalpha() and self.code in SUPPORTED_LANGUAGES):
+            return False
+        return not self.is_common_word(word) and self.zipf(word) == 0
 
     def is_verb(self, word: str) -> bool:
         return word.islower() and self.grammar.is_verb_form(word)

@@ -18,9 +18,9 @@ _IRREGULAR_PASTS = words("""
     shook shot shown sold sought spent spoke spoken stood struck sung swept swore taken taught
     thought threw thrown told took undertook underwent went withdrew won wore worn written wrote
 """)
-_PROPER_ADJECTIVE = re.compile(
-    r"(?!urban|suburban|metropolitan|human).*(an|ish|ese)$|.*(olic|iet)$"
-)
+_PROPER_ADJECTIVES = words("""
+    arab arabic baroque catholic celtic gothic homeric islamic nazi norse romantic slavic soviet
+""")
 
 
 def _indefinite_article(word: str) -> str:
@@ -30,6 +30,12 @@ def _indefinite_article(word: str) -> str:
 def _is_verb_form(word: str) -> bool:
     # Forms in -s may be plurals, and forms in -ing often modify nouns.
     return word in _IRREGULAR_PASTS or (word.endswith("ed") and len(word) > 3)
+
+
+def _is_proper_adjective(word: str) -> bool:
+    word = word.lower()
+    is_common = word.endswith(("urban", "human", "politan", "cian", "parish"))
+    return word in _PROPER_ADJECTIVES or (word.endswith(("an", "ish", "ese")) and not is_common)
 
 
 def _is_adverb(word: str) -> bool:
@@ -82,7 +88,7 @@ ENGLISH = Grammar(
     is_verb_form=_is_verb_form,
     is_participle=lambda word: word.endswith("ing") and len(word) > 5,
     is_adverb=_is_adverb,
-    is_proper_adjective=lambda word: bool(_PROPER_ADJECTIVE.match(word.lower())),
+    is_proper_adjective=_is_proper_adjective,
     naming=words("called named renamed nicknamed dubbed titled entitled as name word term"),
     honorifics=words("mr mrs ms miss dr sir dame"),
     roles=words("""
@@ -90,7 +96,7 @@ ENGLISH = Grammar(
         captain cardinal chairman chancellor coach colonel commander composer count countess
         daughter dictator director duchess duke earl emperor empress father general god goddess
         governor hetman historian husband journalist judge king leader lieutenant marquis marshal
-        mayor minister mother musician novelist painter philosopher player poet politician pope
+        mayor minister mother musician novelist painter philosopher player poet politician striker goalkeeper midfielder defender winger footballer cyclist explorer scientist pope
         president prince princess producer professor queen saint secretary senator singer sister son
         sultan tsar wife writer
     """),
@@ -106,7 +112,7 @@ ENGLISH = Grammar(
         university valley village voivodeship volcano
     """),
     named_by_genitive=words("""
-        archipelago city commune county department district duchy island isle kingdom municipality
+        archipelago city commune county department département arrondissement canton district duchy island isle kingdom municipality
         port province region republic state town village voivodeship
     """),
     head_nouns=words("river mountains desert peninsula valley strait canal archipelago dynasty"),

@@ -7,6 +7,7 @@ from explicitate.tools.phrases import Phrase
 PERSON = "person"
 PLACE = "place"
 SETTLEMENT = "place/settlement"
+BUILDING = "place/building"
 
 _NOUNS = {
     "person/power": """
@@ -43,7 +44,7 @@ _NOUNS = {
     """,
     "place/water": "river tributary stream lake sea bay gulf strait canal waterfall lagoon",
     "place/relief": "mountain range peak volcano hill massif plateau valley desert forest plain",
-    "place/building": """
+    BUILDING: """
         palace castle fortress church cathedral temple monastery stadium museum theater theatre
         bridge tower square street building monument prison airport citadel site
     """,

@@ -6,7 +6,7 @@ from explicitate.core.result import Step
 from explicitate.core.segment import Segment
 from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses.context import Context
-from explicitate.glosses.existing import is_described
+from explicitate.glosses.existing import is_described, is_located
 from explicitate.glosses.gloss import Gloss
 from explicitate.knowledge.glossary import Rule
 from explicitate.llm.protocol import Message
@@ -73,7 +73,10 @@ class Case:
     def choose(self, sense: Sense, stage: str) -> None:
         """Settle on a sense, which may turn out to need no gloss."""
         self.sense = sense
-        if is_described(self.context, sense) and not self.is_required:
+        is_said = is_described(self.context, sense) or is_located(
+            self.context, sense, self.segment.translation
+        )
+        if is_said and not self.is_required:
             self.leave(SkipReason.ALREADY_EXPLAINED, stage, "the text says what the entry says")
         elif self.distance(sense).familiarity is Familiarity.FAMILIAR and not self.is_required:
             self.leave(SkipReason.FAMILIAR, stage, str(self.distance(sense)))

@@ -80,7 +80,11 @@ def _options(case: Case, marker: str, settings: Settings) -> Iterator[tuple[Glos
     # Running text gets no footnote unasked, unless the format allows nothing else.
     tiers = [allowed & {wanted}, (allowed & _INLINE) or allowed]
     plainer = plain_glosses(case.sense, case.context, MAX_WORDS[settings.length])
-    briefest = [as_head_noun(case.gloss, case.context)] if settings.length is Length.AUTO else []
+    briefest = (
+        [as_head_noun(case.gloss, case.context)]
+        if settings.length is Length.AUTO and wanted in {None, Placement.HEAD_NOUN}
+        else []
+    )
     for gloss in filter(None, chain(briefest, [case.gloss], plainer)):
         is_article = gloss.is_verbatim and case.rule is None
         for placements in [allowed & {Placement.FOOTNOTE}] if is_article else tiers:

@@ -120,9 +120,7 @@ def _is_form_of(query: str, case: Case) -> bool:
     """Whether the query respells the name, or spells its letters out."""
     for name in filter(None, (case.name, case.source_name)):
         if is_acronym(name):
-            initials = [
-                word[0] for word in name_key(query).split() if len(word) > 2 or word.isdigit()
-            ]
+            initials = [name_key(w)[:1] for w in query.split() if not w.islower() or len(w) > 3]
             rest = iter(name_key(name))
             if len(initials) >= len(name_key(name)) - 1 > 0 and all(c in rest for c in initials):
                 return True

@@ -18,7 +18,7 @@ from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.llm.protocol import LanguageModel, Message, Request
 from explicitate.llm.tool_calls import object_schema
-from explicitate.tools.categories import PERSON, PLACE, SETTLEMENT, categories, domains
+from explicitate.tools.categories import BUILDING, PERSON, PLACE, SETTLEMENT, categories, domains
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import NUMERAL, is_acronym
@@ -31,6 +31,7 @@ _COMMON_WORDS_ZIPF = 3.4
 _EVEN_ZIPF = 3.2
 _ODDS_PER_ZIPF = 0.2
 _ODDS_PER_GAP = 0.12
+_ODDS_IF_FOREIGN_TO_BOTH = 0.1
 
 
 class Agreement(IntEnum):
@@ -48,6 +49,8 @@ class _Reading(BaseModel):
 
 def read(cases: list[Case], model: LanguageModel, length: Length) -> None:
     preamble = prompts.few_shot("read")
+    for case in pending(cases):
+        narrow(case)
     requests = {
         case: Request((*preamble, _question(case)), MAX_TOKENS, _SCHEMA, alternatives=5)
         for case in pending(cases)
@@ -93,6 +96,8 @@ def _overlooks_home_town(case: Case, kept: list[Sense]) -> bool:
 
 
 def agreement(case: Case, sense: Sense) -> Agreement:
+    if _is_one_of_many(case, sense):
+        return Agreement.CONFLICT
     if case.reading is None:
         return Agreement.POSSIBLE
     if case.context.is_quoted and domains(sense.categories) & {PERSON, PLACE}:
@@ -101,8 +106,10 @@ def agreement(case: Case, sense: Sense) -> Agreement:
     if is_distinctive(case):
         # The model misremembers people more often than two share a rare name.
         return max(found, Agreement.POSSIBLE)
-    source = case.segment.source_locale
-    is_near = source is None or bool(sense.countries & source.countries)
+    is_near = _is_near(case, sense)
+    # A far-off town is hardly ever a sentence's subject; a person of that name may be.
+    if SETTLEMENT in sense.categories and not is_near and case.context.is_subject():
+        return Agreement.CONFLICT
     # Many bear a surname or a title, and the sources hold only some of them.
     if sense.is_person and _is_regnal(case.name) and not is_near:
         return Agreement.CONFLICT
@@ -119,6 +126,21 @@ def is_distinctive(case: Case) -> bool:
     """Whether few things can bear the name: it has several words, one rare, and no numeral."""
     is_rare = (case.distance().audience.zipf or 0) < _COMMON_WORDS_ZIPF
     return " " in case.name and is_rare and not _is_regnal(case.name) and not case.has_many_senses
+
+
+def _is_near(case: Case, sense: Sense) -> bool:
+    source = case.segment.source_locale
+    return source is None or bool(sense.countries & source.countries)
+
+
+def _is_one_of_many(case: Case, sense: Sense) -> bool:
+    """Whether the entry is "National Museum in Vell", and the text says nothing of Vell."""
+    if BUILDING not in sense.categories or is_acronym(case.name):
+        return False
+    grammar, code = case.context.grammar, case.context.tongue.code
+    *_, link, place = ["", "", *sense.label.split()]
+    is_qualified = link in grammar.locatives | grammar.genitives
+    return is_qualified and not parse(place, code).keys <= parse(case.excerpt(24, 24), code).keys
 
 
 def _compare(reading: str, sense: Sense) -> Agreement:
@@ -164,6 +186,8 @@ def _frequency_odds(case: Case) -> float:
     shift = (distance.audience.zipf - _EVEN_ZIPF) * _ODDS_PER_ZIPF
     # For several words the frequency is only a bound, so a high one shows little.
     shift = shift if distance.is_one_word else min(shift, _ODDS_PER_ZIPF / 2)
+    # What is as foreign to the source's readers was not explained to them either.
+    shift += 0 if _is_near(case, case.senses[0]) else _ODDS_IF_FOREIGN_TO_BOTH
     return shift - max(distance.gap, 0) * _ODDS_PER_GAP
 
 

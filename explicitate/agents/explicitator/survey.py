@@ -179,7 +179,9 @@ def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
             case.leave(SkipReason.NOT_FOUND, "look up", "no entry has this name")
             continue
         case.note("look up", "; ".join(f"{s.entity.id} {s.label}" for s in case.senses))
-        if any(existing.is_described(case.context, sense) for sense in case.senses):
+        is_located = existing.is_located(case.context, case.senses[0], segment.translation)
+        is_described = any(existing.is_described(case.context, sense) for sense in case.senses)
+        if is_described or (is_located and len(case.senses) == 1 and not case.is_required):
             case.leave(SkipReason.ALREADY_EXPLAINED, "look up", "the text says what an entry says")
         elif not any(sense.descriptions or sense.of_kind(Kind.PLACE) for sense in case.senses):
             case.leave(SkipReason.NO_EVIDENCE, "look up", "no entry describes it in this language")

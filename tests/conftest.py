@@ -1,0 +1,40 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from explicitate.knowledge.gazetteer import open_gazetteer
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("default_model") and not os.environ.get("CI"):
+        pytest.skip("runs the 3B default model: set CI=true")
+
+
+@pytest.fixture(scope="session")
+def indexed_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("indexed")
+    open_gazetteer(home).close()
+    return home
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, indexed_home, monkeypatch):
+    """No test sees the user's settings or store."""
+    for name in [name for name in os.environ if name.startswith("EXPLICITATE_")]:
+        monkeypatch.delenv(name)
+    home = tmp_path_factory.mktemp("home")
+    shutil.copytree(indexed_home, home, dirs_exist_ok=True, copy_function=os.link)
+    monkeypatch.setenv("EXPLICITATE_HOME", str(home))
+    return home

@@ -1,0 +1,116 @@
+import math
+
+import pytest
+
+from explicitate import ModelError, Settings
+from explicitate.llm.lazy import LazyModel
+from explicitate.llm.protocol import Continuation, Message, Request
+from explicitate.llm.server import ServerModel
+from tests.model_server import serving
+
+CHAT = Request(
+    (Message("system", "Be brief."), Message("user", "Hi")), 9, {"type": "object"}, alternatives=2
+)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(ServerModel._send.retry, "sleep", lambda seconds: None)
+
+
+def connect(url, **settings):
+    return LazyModel(
+        Settings.load(**{"base_url": url, "model": "llama", "cache": False} | settings)
+    )
+
+
+def chat_reply(content, **choice):
+    return 200, {"choices": [{"message": {"content": content}, **choice}]}
+
+
+def test_a_request_is_greedy_and_constrained_and_its_odds_come_back():
+    top = [
+        {"token": " true", "logprob": math.log(0.6)},
+        {"token": " false", "logprob": math.log(0.2)},
+    ]
+    tokens = [
+        {"token": '{"known":', "logprob": 0},
+        {**top[0], "top_logprobs": top},
+        {"token": "}", "logprob": 0},
+    ]
+    with serving(lambda *_: chat_reply('{"known": true}', logprobs={"content": tokens})) as (
+        url,
+        seen,
+    ):
+        (reply,) = connect(url, api_key="secret").generate([CHAT])
+    path, headers, body = seen[0]
+    assert (path, headers["Authorization"]) == ("/v1/chat/completions", "Bearer secret")
+    assert (body["temperature"], body["max_tokens"], body["top_logprobs"]) == (0, 9, 2)
+    assert body["response_format"]["json_schema"]["schema"] == {"type": "object"}
+    assert reply.probabilities("known", ["true", "false"]) == pytest.approx(
+        {"true": 0.75, "false": 0.25}
+    )
+
+
+def test_without_log_probabilities_the_written_option_has_all_the_weight():
+    with serving(lambda *_: chat_reply('{"entry": "none"}')) as (url, _):
+        (reply,) = connect(url).generate([CHAT])
+    assert reply.probabilities("entry", ["A", "none"]) == {"A": 0, "none": 1}
+
+
+def test_smollm3_is_kept_from_thinking_and_from_dating_its_prompt():
+    with serving(lambda *_: chat_reply("")) as (url, seen):
+        connect(url, model="HuggingFaceTB/SmolLM3-3B").generate([CHAT])
+    assert seen[0][2]["messages"][0]["content"] == "Be brief. /no_think /system_override"
+
+
+def test_requests_go_out_sorted_and_come_back_in_order():
+    prompts = ["b 1", "a 2", "b 2", "a 1"]
+    with serving(lambda _, body: (200, {"choices": [{"text": body["prompt"]}]})) as (url, seen):
+        replies = connect(url, concurrency=1).generate([Request(prompt, 1) for prompt in prompts])
+    assert [reply.text for reply in replies] == prompts
+    assert [body["prompt"] for _, _, body in seen] == sorted(prompts)
+
+
+def test_a_score_sums_the_continuations_tokens():
+    logprobs = {
+        "tokens": ["<s>", "It", " is", " Par", "is", "."],
+        "token_logprobs": [None, -1, -2, -3, -4, -5],
+    }
+    with serving(lambda *_: (200, {"choices": [{"text": "", "logprobs": logprobs}]})) as (url, _):
+        assert connect(url).score([Continuation("It is", " Paris")]) == [-7]
+
+
+def test_a_passing_fault_is_retried():
+    answers = iter([(503, "loading"), (429, "busy"), chat_reply("ok")])
+    with serving(lambda *_: next(answers)) as (url, _):
+        assert connect(url).generate([CHAT])[0].text == "ok"
+
+
+def test_an_overflow_fails_only_its_request():
+    with serving(lambda *_: (400, "This model's maximum context length is 9 tokens")) as (url, _):
+        assert connect(url).generate([CHAT])[0].finish == "overflow"
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ((404, {"error": "no model llama"}), "answered 404.*no model llama"),
+        ((500, "oops"), "answered 500"),
+        ((200, "<html>"), "not a JSON object"),
+        ((200, {"error": "bad"}), "gave no answer: bad"),
+        ((200, {"choices": None}), "does not answer as an OpenAI server"),
+    ],
+)
+def test_a_server_fault_names_its_cause(answer, message):
+    with serving(lambda *_: answer) as (url, _), pytest.raises(ModelError, match=message):
+        connect(url).generate([CHAT])
+
+
+def test_cached_replies_survive_the_process_and_duplicates_are_asked_once():
+    with serving(lambda *_: chat_reply("ok")) as (url, seen):
+        first = connect(url, cache=True).generate([CHAT, CHAT])
+        again = connect(url, cache=True).generate([CHAT])
+        assert (len(seen), first) == (1, again * 2)
+        connect(url, cache=True, model="other").generate([CHAT])
+        assert len(seen) == 2

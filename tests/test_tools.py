@@ -1,0 +1,137 @@
+import re
+
+import pytest
+
+from explicitate import InputError, Locale
+from explicitate.tools.alignment import EmbeddingAligner
+from explicitate.tools.distance import Distance, Standing, measure_distance
+from explicitate.tools.mentions import find_mentions
+from tests.world import SHARED, explicitator
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (
+            "In Brenac, Odile de la Vigne met Jean-Luc d'Orval.",
+            ["Brenac", "Odile de la Vigne", "Jean-Luc d'Orval"],
+        ),
+        ("Voters left. Varnac's son stayed.", ["Varnac"]),
+        ("The Bank of the North hired Dr. J. R. Vell.", ["Bank of the North", "J. R. Vell"]),
+        ("It ended with World War I. This was in part II.", ["World War I."]),
+        ("Write to Odile@Vell.fr or see https://Vell.fr/Brenac now.", []),
+        ("Chapter Vell\nBrenac was quiet.", ["Chapter Vell", "Brenac"]),
+        (
+            "A line that is long enough to have been wrapped after Odile\nVarnac came.",
+            ["Odile Varnac"],
+        ),
+        ("👩‍👩‍👧 北京 and Żółkiew.", ["Żółkiew"]),
+    ],
+)
+def test_mentions(text, names):
+    mentions = find_mentions(text, "en")
+    assert [mention.text for mention in mentions] == names
+    assert [mention.span.of(text).split() for mention in mentions] == [n.split() for n in names]
+
+
+def test_a_known_name_may_go_on_in_lower_case():
+    mentions = find_mentions("We saw Nuit sans lune twice.", "en", known="Nuit sans lune".__eq__)
+    assert [mention.text for mention in mentions] == ["Nuit sans lune"]
+
+
+def test_a_languages_own_prepositions_do_not_join_names():
+    assert [m.text for m in find_mentions("Vivió en Brenac y Vourze.", "es")] == [
+        "Brenac",
+        "Vourze",
+    ]
+
+
+def test_a_spacy_pipeline_adds_its_entities(tmp_path):
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": "bell vell"}])
+    nlp.to_disk(tmp_path)
+    mentions = find_mentions("I read bell vell.", "en", pipeline=str(tmp_path))
+    assert [mention.text for mention in mentions] == ["bell vell"]
+    with pytest.raises(InputError, match="spacy download"):
+        find_mentions("I read.", "en", pipeline="xx_none_sm")
+
+
+def test_frequency_alone_separates_the_plain_cases():
+    def familiarity(name):
+        return measure_distance(name, Locale("en", "US"), Locale("fr")).familiarity
+
+    assert [familiarity(name) for name in ("London", "Toulouse", "Aurillac")] == [
+        "familiar",
+        "unclear",
+        "distant",
+    ]
+
+
+def test_a_missing_signal_is_not_zero():
+    assert Distance(Standing()).familiarity == "unclear"
+    assert measure_distance("Vell", Locale("yo")).audience.zipf is None
+
+
+def test_every_tool_works_as_a_langchain_tool(home):
+    tools = {tool.name: tool for tool in explicitator(home).tools.as_langchain()}
+    assert tools["find_mentions"].invoke({"text": "I met Varnac."}) == [
+        {"text": "Varnac", "start": 6, "end": 12}
+    ]
+    words = tools["align_words"].invoke(
+        {"source": "la Vourze", "translation": "Vourze river", "source_language": "fr"}
+    )
+    assert [word["source"] for word in words] == [["Vourze"], []]
+    assert [sense["id"] for sense in tools["search_wikidata"].invoke({"name": "brenac"})] == [
+        "Q903",
+        "Q904",
+    ]
+    assert (
+        tools["read_wikipedia"]
+        .invoke({"name": "Q901"})["text"]
+        .startswith("Odile Varnac was a French painter.")
+    )
+    distance = tools["entity_distance"].invoke({"name": "Vourze", "source": "fr"})
+    assert (distance["familiarity"], distance["source"]["hops"], distance["audience"]["hops"]) == (
+        "distant",
+        1,
+        4,
+    )
+
+
+@pytest.fixture(scope="module")
+def aligner():
+    return EmbeddingAligner()
+
+
+def test_the_aligner_leaves_an_added_word_unlinked(aligner):
+    source, target = (
+        "Il a traversé la Garonne hier".split(),
+        "He crossed the Garonne river yesterday".split(),
+    )
+    links, empty = aligner.align([(source, target), ([], target)])
+    assert {(4, 3), (5, 5)} <= links
+    assert (4 in {j for _, j in links}, empty) == (False, set())
+
+
+def test_the_aligner_takes_texts_longer_than_its_window(aligner):
+    source = ("Le chat dort . " * 200 + "Il a traversé la Garonne hier .").split()
+    target = ("The cat sleeps . " * 200 + "He crossed the Garonne yesterday .").split()
+    assert (804, 803) in aligner.align([(source, target)])[0]
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="needs the gold alignments in ../shared")
+def test_alignment_error_rate(aligner):
+    folder = SHARED / "data" / "alignment"
+    lines = (folder / "enfr.src-tgt").read_text().splitlines()[:100]
+    found = aligner.align([[side.split() for side in line.split(" ||| ")] for line in lines])
+    hits = size = 0
+    for links, line in zip(found, (folder / "enfr.gold").read_text().splitlines(), strict=False):
+        gold = {
+            (int(i) - 1, int(j) - 1): kind for i, kind, j in re.findall(r"(\d+)([-p])(\d+)", line)
+        }
+        sure = {link for link, kind in gold.items() if kind == "-"}
+        hits += len(links & sure) + len(links & set(gold))
+        size += len(links) + len(sure)
+    assert 1 - hits / size < 0.08

@@ -1,0 +1,124 @@
+"""An invented world, and scripted stand-ins for the models."""
+
+import json
+import re
+from pathlib import Path
+
+from explicitate import Explicitator
+from explicitate.llm.protocol import Reply, Usage
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+def entity(id, label, description=None, **fields):
+    descriptions = {"descriptions": {"en": description}} if description else {}
+    return {"id": id, "labels": {"en": label}, **descriptions, **fields}
+
+
+PERSON = {"P31": ["Q5"]}
+ENTITIES = [
+    entity("Q142", "France", country_code="FR"),
+    entity(
+        "Q901",
+        "Odile Varnac",
+        "French painter and engraver",
+        claims=PERSON,
+        aliases={"en": ["Varnac"]},
+        titles={"en": "Odile Varnac"},
+        summaries={
+            "en": {
+                "text": "Odile Varnac (French: [ɔdil]; 1840–1911) was a French painter. "
+                "She painted harbours. She was also a noted engra"
+            }
+        },
+    ),
+    entity("Q902", "Vourze", "river in eastern France", claims={"P17": ["Q142"]}),
+    entity(
+        "Q903",
+        "Brenac",
+        "capital of Haute-Vourze, France",
+        claims={"P17": ["Q142"], "P31": ["Q515"], "P131": ["Q907"]},
+        aliases={"fr": ["Brenacum"]},
+    ),
+    entity("Q904", "Brenac FC", "French football club", aliases={"en": ["Brenac"]}),
+    entity("Q905", "La Vigie", "French weekly newspaper"),
+    entity("Q906", "Union of Rural Doctors", "French trade union", aliases={"fr": ["UMRF"]}),
+    entity("Q907", "Haute-Vourze", "former department of France"),
+    entity("Q908", "Zenith Falls", "town in Ohio, United States"),
+    entity("Q909", "Ormesse", claims=PERSON),
+    entity("Q515", "city"),
+]
+
+READINGS = {
+    "Varnac": "French painter",
+    "Vourze": "river in France",
+    "Brenac": "city in France",
+    "Haute-Vourze": "department in France",
+    "La Vigie": "French newspaper",
+    "UMRF": "French trade union",
+}
+
+
+class ScriptedModel:
+    """Reads names as `readings` says, picks entry A, and words it by `glosses` or as it stands."""
+
+    name = "scripted"
+
+    def __init__(self, readings=None, glosses=None, known=(), calls=(), reply=None):
+        self.readings = READINGS | (readings or {})
+        self.glosses = glosses or {}
+        self.known = known
+        self.calls = list(calls)
+        self.reply = reply
+        self.requests = []
+        self.usage = Usage()
+
+    def generate(self, requests):
+        self.requests += requests
+        replies = [(self.reply or self.answer)(request) for request in requests]
+        return [reply if isinstance(reply, Reply) else Reply(reply) for reply in replies]
+
+    def answer(self, request):
+        asked = "\n".join(message.content for message in request.prompt[-3:][::-2])
+        if "tool" in json.dumps(request.schema):
+            return json.dumps(
+                self.calls.pop(0) if self.calls else {"tool": "give_up", "arguments": {}}
+            )
+        if "known" in json.dumps(request.schema):
+            name = re.search("What is (.*) here", asked)[1]
+            return json.dumps({"is": self.readings.get(name, "thing"), "known": name in self.known})
+        name, entry = re.search(r"Name: (.*)\nA\. (?:.*: )?([^;\n]*)", asked).groups()
+        wordings = self.glosses.get(name, [entry])
+        gloss = wordings[-1 if asked.startswith("Try again") else 0]
+        return json.dumps({"entry": "A", "gloss": gloss} if gloss else {"entry": "none"})
+
+    def close(self):
+        pass
+
+
+class SpellingAligner:
+    """Links words that begin alike."""
+
+    def align(self, pairs):
+        return [
+            {(i, j) for i, a in enumerate(source) for j, b in enumerate(target) if a[:3] == b[:3]}
+            for source, target in pairs
+        ]
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def explicitator(home, model=None, entities=ENTITIES, **settings):
+    return Explicitator(
+        language_model=model or ScriptedModel(),
+        word_aligner=SpellingAligner(),
+        **{"source_locale": "fr", "knowledge": [write_rows(home / "pack.jsonl", entities)]}
+        | settings,
+    )
+
+
+def reasons(result):
+    return {result.translation[skip.start : skip.end]: skip.reason for skip in result.skipped}
