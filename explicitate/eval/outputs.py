@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping
+from os.path import commonprefix
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -33,8 +34,9 @@ def read_outputs(path: Path, texts: Mapping[str, str]) -> dict[str, list[Edit]]:
         if row.id not in texts:
             strangers += 1
         elif row.translation != texts[row.id]:
+            at = len(commonprefix([row.translation, texts[row.id]])) + 1
             raise InputError(
-                f"{where}: translation is not the text of question {row.id}; "
+                f"{where}: translation is not the text of question {row.id} from character {at}; "
                 "are --lang and --task those of the file?"
             )
         else:

@@ -58,7 +58,7 @@ def read_sheet(path: Path) -> list[Row]:
                 raise InputError(f"{path}, line {line}: {question} is {answer!r}: write yes or no")
         if answers and not record["item"]:
             raise InputError(f"{path}, line {line}: ratings without an item")
-        if record["item"]:
+        if record["item"] and (answers or record.get("passage")):
             rows.append(
                 Row(
                     item=record["item"].casefold(),
