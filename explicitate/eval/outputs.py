@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping
-from os.path import commonprefix
+from itertools import zip_longest
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -34,7 +34,8 @@ def read_outputs(path: Path, texts: Mapping[str, str]) -> dict[str, list[Edit]]:
         if row.id not in texts:
             strangers += 1
         elif row.translation != texts[row.id]:
-            at = len(commonprefix([row.translation, texts[row.id]])) + 1
+            pairs = enumerate(zip_longest(row.translation, texts[row.id]), 1)
+            at = next(place for place, (theirs, ours) in pairs if theirs != ours)
             raise InputError(
                 f"{where}: translation is not the text of question {row.id} from character {at}; "
                 "are --lang and --task those of the file?"
