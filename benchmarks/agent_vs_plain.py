@@ -27,9 +27,7 @@ def main() -> None:
     settings = Settings.load(cache=False, online=False, knowledge=options.knowledge)
     model = LazyModel(settings)
     seconds = {}
-    print(
-        "| System | Seconds | Edits | Edits that replace words | Model calls | Tokens read | Written |"
-    )
+    print("| System | Seconds | Edits | Of them replacing | Model calls | Tokens read | Written |")
     print("|---|---|---|---|---|---|---|")
     for system in ("agent", "plain"):
         explicitator = Explicitator(settings, language_model=model, system=system)

@@ -120,7 +120,7 @@ def test_the_reading_picks_the_sense(home):
     )
 
 
-@pytest.mark.parametrize("reading", ["French footballer", "Belgian painter", "town in France"])
+@pytest.mark.parametrize("reading", ["French footballer", "Belgian poet", "town in France"])
 def test_a_namesake_is_not_glossed(home, reading):
     result = explicitator(home, ScriptedModel({"Varnac": reading})).text("He met Varnac.")
     assert reasons(result) == {"Varnac": "unsure"}
@@ -142,8 +142,9 @@ def test_a_generic_name_is_not_given_to_one_of_its_bearers(home):
 
 
 def test_a_far_town_is_not_a_sentences_subject(home):
-    agent = explicitator(home, ScriptedModel({"Pitesti": "city in Romania"}))
-    assert reasons(agent.text("Pitesti dies at the end.")) == {"Pitesti": "unsure"}
+    agent = explicitator(home, ScriptedModel({"Sighisoara": "town in Romania"}))
+    assert reasons(agent.text("Sighisoara dies at the end.")) == {"Sighisoara": "unsure"}
+    assert agent.text("He dies in Sighisoara.").edits
 
 
 def test_the_model_may_refuse_every_entry(home):
@@ -155,6 +156,8 @@ def test_the_model_may_refuse_every_entry(home):
 
 def test_a_half_hearted_refusal_of_a_rare_name_is_overruled(home):
     def reply(request):
+        if "known" in json.dumps(request.schema):
+            return '{"is":"woman","known":false}'
         if "anyOf" not in request.schema:
             return '{"entry":"A","gloss":"French painter"}'
         odds = (("none", math.log(0.6)), ("A", math.log(0.4)))
@@ -181,8 +184,8 @@ def test_the_model_decides_what_these_readers_know(home):
 def test_one_repair_then_the_evidence_itself(home, wordings, gloss):
     model = ScriptedModel(glosses={"Odile Varnac": wordings})
     assert explicitator(home, model).text("I met Odile Varnac.").edits[0].before == gloss
-    assert len(model.requests) == 2
-    assert 'does not say "Belgian"' in model.requests[1].prompt[-1].content
+    assert len(model.requests) == 3
+    assert 'does not say "Belgian"' in model.requests[2].prompt[-1].content
 
 
 @pytest.mark.parametrize("reply", ["Sure! Here you go.", '{"is": 3}', Reply("", "overflow")])
@@ -278,7 +281,8 @@ def test_english_evidence_never_reaches_a_german_text(home):
 def test_the_glossary_beats_everything(home):
     glossary = home / "glossary.csv"
     glossary.write_text(
-        "Term;Rule;Gloss;Audience\nVarnac;never;;\nZenith Falls;always;;\nParis;;not the Texan one;\n"
+        "Term;Rule;Gloss;Audience\nVarnac;never;;\nZenith Falls;always;;\n"
+        "Paris;;not the Texan one;\n"
         "bac;;final exam;en\nbac;;A levels;en-GB\n"
     )
     model = ScriptedModel(glosses={"Zenith Falls": ["town in Ohio"]})

@@ -128,7 +128,8 @@ def test_a_terminal_is_asked_for_consent_once(home):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, explicitate.app.cli; print({'torch', 'spacy', 'pydantic', 'langgraph'} & set(sys.modules))"
+    heavy = {"torch", "spacy", "pydantic", "langgraph"}
+    code = f"import sys, explicitate.app.cli; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -69,6 +69,7 @@ def test_rewordings_that_keep_the_facts_pass(evidence, wording, gloss):
         ("Deputy Prime Minister of Poland", "Prime Minister of Poland"),
         ("President of Chile", "former President of Chile"),
         ("human", "human"),
+        ("mountain in the western hemisphere", "mountain in western hemisphere"),
         ("severed and specially prepared head", "severed"),
         (
             "long and winding and very slow river in France",

@@ -22,7 +22,20 @@ wordings = st.one_of(
     st.text(max_size=20),
     st.sampled_from(list(READINGS.values())),
     st.lists(
-        st.sampled_from("French Belgian city capital of in France painter river former".split()),
+        st.sampled_from(
+            [
+                "French",
+                "Belgian",
+                "city",
+                "capital",
+                "of",
+                "in",
+                "France",
+                "painter",
+                "river",
+                "former",
+            ]
+        ),
         max_size=5,
     ).map(" ".join),
 )

@@ -107,8 +107,8 @@ def aligner():
 
 def test_the_aligner_leaves_an_added_word_unlinked(aligner):
     source, target = (
-        "Il a traversé la Garonne hier".split(),
-        "He crossed the Garonne river yesterday".split(),
+        ["Il", "a", "traversé", "la", "Garonne", "hier"],
+        ["He", "crossed", "the", "Garonne", "river", "yesterday"],
     )
     links, empty = aligner.align([(source, target), ([], target)])
     assert {(4, 3), (5, 5)} <= links

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from explicitate.core.taxonomy import EditType, Length
 from explicitate.glosses.context import Context
@@ -47,6 +48,7 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     used = _supporting(phrase, facts, context)
     _check_core(phrase, [fact for fact in used if fact.describes], sense, context)
     _check_scope(phrase, sense.descriptions, context)
+    _check_articles(phrase, used, context)
     is_bare = len(phrase.terms) == 1 and text not in context.grammar.head_nouns
     if is_bare and max_words > MAX_WORDS[Length.SHORT] and sense.of_kind(Kind.PLACE):
         raise RejectedError("say where it is from, too")
@@ -125,10 +127,7 @@ def _check_scope(phrase: Phrase, facts: Sequence[Fact], context: Context) -> Non
     """The capital of a province in Poland is not the capital of Poland."""
     names = {term.key for term in phrase.content if term.is_proper}
     for index, term in enumerate(phrase.terms):
-        if (
-            term.key not in context.grammar.unique
-            and term.text.lower() not in context.grammar.unique
-        ):
+        if not context.grammar.singles_out(term.text):
             continue
         complement = _keys(phrase.complement(index))
         claimed = names & (_keys(phrase.core) | complement)
@@ -142,6 +141,16 @@ def _check_scope(phrase: Phrase, facts: Sequence[Fact], context: Context) -> Non
             raise RejectedError(
                 f'leave out "{term.text}", or keep all that the entry says after it'
             )
+
+
+def _check_articles(phrase: Phrase, facts: Sequence[Fact], context: Context) -> None:
+    """Short of words, a model writes "in western hemisphere"."""
+    article = context.grammar.definite_article
+    for link, term in pairwise(phrase.terms):
+        if link.text in context.grammar.prepositions and term.is_content:
+            before = {a.text for f in facts for a, b in pairwise(f.phrase.terms) if b == term}
+            if before == {article}:
+                raise RejectedError(f'keep "{article}" before "{term.text}"')
 
 
 def _conjunct(phrase: Phrase, keys: set[str]) -> list[Term]:

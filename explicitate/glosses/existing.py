@@ -87,15 +87,17 @@ def heads_described_list(context: Context) -> bool:
 
 
 def _has_appositive(context: Context) -> bool:
-    """As in "X, a poet", but not "In X, a poet died" or "X, the Hague and Y"."""
-    if context.word(1).text != "," or context.word(2).text not in context.grammar.articles:
+    """As in "X, a poet", but not "In X, a poet died" or "X, the fall of Y and Z"."""
+    grammar, article = context.grammar, context.word(2).text
+    if context.word(1).text != "," or article not in grammar.articles:
         return False
-    if context.word(2).text == context.grammar.definite_article and context.word(3).is_capitalised:
-        return False
-    phrase = takewhile(lambda word: word.text not in STOPS, context.right[1:])
-    is_clause = any(
-        context.tongue.is_verb(w.text) or w.text in context.grammar.copulas for w in phrase
-    )
+    phrase = list(takewhile(lambda word: word.text not in STOPS, context.right[2:]))
+    if article == grammar.definite_article:
+        is_name = context.word(3).is_capitalised and context.word(3).lower not in grammar.demonyms
+        nouns = (_is_class_noun(context, w) or grammar.singles_out(w.text) for w in phrase[:_NEAR])
+        if is_name or not any(nouns):
+            return False
+    is_clause = any(context.tongue.is_verb(w.text) or w.text in grammar.copulas for w in phrase)
     return not (is_clause and context.ends_opening_phrase())
 
 
@@ -108,7 +110,17 @@ def _has_descriptor(context: Context) -> bool:
         return True
     # "The club signs X": an inflected word before a name is more often a verb than a noun.
     is_noun = context.is_nominal(previous) and not context.is_inflected(previous)
-    return is_noun and context.is_determined()
+    # "In his account X says": the noun ends one phrase, and the name begins the next.
+    is_subject = context.ends_opening_phrase() and context.word(1).text.isalpha()
+    return (
+        is_noun
+        and context.is_determined()
+        and not (is_subject and _is_verb_like(context, context.word(1)))
+    )
+
+
+def _is_verb_like(context: Context, word: Word) -> bool:
+    return context.tongue.is_verb(word.text) or context.is_inflected(word)
 
 
 def _describes_itself(context: Context) -> bool:

@@ -12,7 +12,7 @@ from explicitate.languages.grammar import words
 from explicitate.tools.categories import PERSON, PLACE, domains
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import PARTICLES, is_acronym
-from explicitate.tools.phrases import parse
+from explicitate.tools.phrases import Phrase, parse
 
 _GLUE = words("- ‐ ‑ – / + @ _ = # & \\")
 _CLOSERS = words(", . ; : ! ? ) ] … —")
@@ -67,9 +67,8 @@ def is_attributive(context: Context) -> bool:
     if context.grammar.is_participle(following.text) and not context.is_determined():
         return False
     # After a bare subject, an inflected word is its verb.
-    is_subject = (
-        not context.is_determined() and context.word(-1).lower not in context.grammar.prepositions
-    )
+    governors = context.grammar.prepositions | context.grammar.copulas
+    is_subject = not context.is_determined() and context.word(-1).lower not in governors
     return not (is_subject and context.is_inflected(following))
 
 
@@ -123,7 +122,9 @@ def _premodifier(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str
         or previous.text in {",", ";", "("}
         or context.tongue.is_verb(previous.text)
     )
-    if previous.lower in grammar.naming or not (opens_sentence or starts_phrase):
+    # "by the Frenchman, X": the name is itself in apposition.
+    is_apposed = previous.text == "," and any(w.text in grammar.articles for w in context.left[:3])
+    if is_apposed or previous.lower in grammar.naming or not (opens_sentence or starts_phrase):
         return None
     article = grammar.definite_article.capitalize() if opens_sentence else grammar.definite_article
     return f"{article} {gloss.text} ", ""
@@ -153,7 +154,9 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
     phrase = parse(gloss.text, context.tongue.code)
     if gloss.type is EditType.SPECIFICATION:
         words = gloss.text if PLACE in domains(sense.categories) else None
-    elif any(term.text.lower() in grammar.unique for term in phrase.core) and phrase.complement(0):
+    elif any(term.text.lower() in grammar.unique for term in phrase.core[:3]) and phrase.complement(
+        0
+    ):
         # A capitalised title would read as the next name.
         words = f"{grammar.definite_article} {gloss.text}" if gloss.text[0].islower() else None
     else:
@@ -174,6 +177,12 @@ _PLACEMENTS: dict[Placement, Callable[[Gloss, Sense, Context], tuple[str, str] |
     Placement.APPOSITIVE: _appositive,
     Placement.PARENTHESIS: _parenthesis,
 }
+
+
+def _is_definite(phrase: Phrase) -> bool:
+    """As "capital of Peru" is, but not "Polish prince" or "16th-century poet"."""
+    is_unique = any(phrase.tongue.grammar.singles_out(term.text) for term in phrase.core[:3])
+    return is_unique and bool(phrase.complement(0))
 
 
 def _is_plural(gloss: Gloss, context: Context) -> bool:

@@ -82,8 +82,8 @@ ENGLISH = Grammar(
     pro_nouns=words("one ones"),
     copulas=words("is was are were"),
     auxiliaries=words("""
-        is was are were be been has have had do does did will would can could may might must shall
-        should to not
+        are be been can could did do does had has have is may might must not shall should to was
+        were will would
     """),
     is_verb_form=_is_verb_form,
     is_participle=lambda word: word.endswith("ing") and len(word) > 5,
@@ -93,12 +93,13 @@ ENGLISH = Grammar(
     honorifics=words("mr mrs ms miss dr sir dame"),
     roles=words("""
         actor actress admiral ambassador archbishop architect artist author baron bishop brother
-        captain cardinal chairman chancellor coach colonel commander composer count countess
-        daughter dictator director duchess duke earl emperor empress father general god goddess
-        governor hetman historian husband journalist judge king leader lieutenant marquis marshal
-        mayor minister mother musician novelist painter philosopher player poet politician striker goalkeeper midfielder defender winger footballer cyclist explorer scientist pope
-        president prince princess producer professor queen saint secretary senator singer sister son
-        sultan tsar wife writer
+        captain cardinal chairman chancellor coach colonel commander composer count countess cyclist
+        daughter defender dictator director duchess duke earl emperor empress explorer father
+        footballer general goalkeeper god goddess governor hetman historian husband journalist judge
+        king leader lieutenant marquis marshal mayor midfielder minister mother musician novelist
+        painter philosopher player poet politician pope president prince princess producer professor
+        queen saint scientist secretary senator singer sister son striker sultan tsar wife winger
+        writer
     """),
     kinds=words("""
         abbey academy airport album archipelago avenue award band bank basilica battle bay bridge
@@ -112,24 +113,25 @@ ENGLISH = Grammar(
         university valley village voivodeship volcano
     """),
     named_by_genitive=words("""
-        archipelago city commune county department département arrondissement canton district duchy island isle kingdom municipality
-        port province region republic state town village voivodeship
+        archipelago arrondissement canton city commune county department district duchy département
+        island isle kingdom municipality port province region republic state town village
+        voivodeship
     """),
     head_nouns=words("river mountains desert peninsula valley strait canal archipelago dynasty"),
     unique=words("""
-        capital seat first second third last only main central lower upper official chief principal
-        most best king queen emperor empress president chancellor minister premier head leader ruler
-        founder governor mayor pope duke prince son daughter wife husband father mother largest
-        biggest smallest highest longest oldest greatest deepest tallest southernmost northernmost
+        best biggest capital central chancellor chief daughter deepest duke emperor empress father
+        first founder governor greatest head highest husband king largest last leader longest lower
+        main mayor minister most mother northernmost official oldest only pope premier president
+        prince principal queen ruler seat second smallest son southernmost tallest third upper wife
     """),
     qualifiers=words("""
-        former ex defunct fictional legendary mythical mythological alleged proposed deputy vice
-        acting second third fourth fifth one non not anti
+        acting alleged anti defunct deputy ex fictional fifth former fourth legendary mythical
+        mythological non not one proposed second third vice
     """),
     vacuous=words("""
-        human person people man woman name surname entity object thing concept place location
-        locality settlement organization organisation wikimedia page article business enterprise
-        institute association group work date nationality
+        article association business concept date enterprise entity group human institute locality
+        location man name nationality object organisation organization page people person place
+        settlement surname thing wikimedia woman work
     """),
     synonyms={
         "footballer": "football player",

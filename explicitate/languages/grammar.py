@@ -1,5 +1,6 @@
 """What must be known of a language to fit words into its sentences."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -59,3 +60,7 @@ class Grammar:
     former: str | None = None
     demonyms: Mapping[str, str] = field(default_factory=dict)
     """Countries' adjectives and informal names, to ISO 3166 codes."""
+
+    def singles_out(self, word: str) -> bool:
+        """Whether it is a `unique` word, or an ordinal in figures."""
+        return word.lower() in self.unique or bool(re.fullmatch(r"\d{1,2}[a-z]{2}", word))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from explicitate.tools.phrases import Phrase
+from explicitate.tools.phrases import Term
 
 PERSON = "person"
 PLACE = "place"
+VEHICLE = "vehicle"
 SETTLEMENT = "place/settlement"
 BUILDING = "place/building"
 
@@ -55,7 +56,7 @@ _NOUNS = {
         retailer label publisher operator
     """,
     "group/public": """
-        party parliament legislature house agency ministry council union association society
+        party parliament legislature agency ministry council union association society
         institute institution university school academy organization organisation army police
     """,
     "group/people": "people tribe dynasty family civilization",
@@ -66,18 +67,27 @@ _NOUNS = {
     "work/image": "painting sculpture statue fresco",
     "event/conflict": "war battle uprising revolution rebellion siege massacre campaign",
     "event/occasion": "festival holiday celebration race competition tournament award prize",
-    "vehicle": "ship frigate battleship destroyer submarine aircraft bomber car train",
+    "vehicle/ship": "ship frigate battleship destroyer warship",
+    "vehicle/submarine": "submarine",
+    "vehicle/air": "aircraft bomber fighter airliner",
+    "vehicle/land": "car automobile train",
     "sky": "planet moon satellite star constellation asteroid comet galaxy",
     "language": "language dialect",
 }
+_INSTITUTIONS = {"group/business", "group/public", "group/media"}
 _CATEGORY = {noun: category for category, nouns in _NOUNS.items() for noun in nouns.split()}
 
 
-def categories(phrases: Iterable[Phrase]) -> set[str]:
-    """Categories such as `place/water`, for those of the phrases' heads that have one."""
-    heads = (head for phrase in phrases for head in phrase.heads)
-    found = (_CATEGORY.get(head.text.lower()) or _CATEGORY.get(head.key) for head in heads)
+def categories(nouns: Iterable[Term]) -> set[str]:
+    """Categories such as `place/water`, for those of the nouns that have one."""
+    found = (_CATEGORY.get(noun.text.lower()) or _CATEGORY.get(noun.key) for noun in nouns)
     return set(filter(None, found))
+
+
+def are_compatible(a: set[str], b: set[str]) -> bool:
+    """Whether one thing may have both sets of categories, though they share none."""
+    is_any_person = {PERSON} in (a, b) and PERSON in domains(a) & domains(b)
+    return not a or not b or is_any_person or bool(a & _INSTITUTIONS and b & _INSTITUTIONS)
 
 
 def domains(of: Iterable[str]) -> set[str]:

@@ -73,7 +73,8 @@ def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Ite
         yield fact(Kind.DESCRIPTION, _bare(description, code), entity.descriptions[code])
     if (lead := lead_evidence(entity, code, 1)) and (predicate := _predicate(lead.text, code)):
         yield Fact(Kind.LEAD, _bare(predicate, code), lead, code)
-    for label in labels(schema.OCCUPATION, schema.INSTANCE_OF):
+    # A class's label is often plural or vacuous, which only a grammar lets the checks see.
+    for label in labels(schema.OCCUPATION, schema.INSTANCE_OF) if grammar.vacuous else []:
         if not parse(label, code).keys <= grammar.vacuous:
             yield fact(Kind.CLASS, label)
     # Claims carry no dates here, so with several countries it is unknown which is today's.

@@ -39,19 +39,21 @@ class Sense:
 
     @property
     def categories(self) -> set[str]:
-        found = categories(fact.phrase for fact in self.outline)
-        if HUMAN in self.entity.claims.get(INSTANCE_OF, []):
-            return {PERSON} | {category for category in found if category.startswith(PERSON)}
-        return found
+        if HUMAN not in self.entity.claims.get(INSTANCE_OF, []):
+            return categories(head for fact in self.outline for head in fact.phrase.heads)
+        # A life is often several things, listed beyond the description's first phrase.
+        found = categories(term for fact in self.outline for term in fact.phrase.content)
+        return {PERSON} | {category for category in found if category.startswith(PERSON)}
 
     @property
     def is_person(self) -> bool:
         return PERSON in domains(self.categories)
 
     @property
-    def is_in_gazetteer(self) -> bool:
-        """Whether it is a town of some size."""
-        return any(fact.evidence.source == "geonames" for fact in self.facts)
+    def gazetteer_kind(self) -> str | None:
+        """`town` or `city`, if it is large enough for the gazetteer."""
+        listed = (fact for fact in self.outline if fact.evidence.source == "geonames")
+        return next((fact.phrase.heads[0].text for fact in listed), None)
 
     def of_kind(self, kind: Kind) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind is kind]
@@ -116,7 +118,8 @@ def _with_gazetteer(
             senses.append(place)
         elif len(same) == 1 and SETTLEMENT in place.categories:
             known = senses[same[0]]
-            senses[same[0]] = replace(known, facts=(*known.facts, *place.descriptions))
+            facts, outline = (*known.facts, *place.descriptions), (*known.outline, *place.outline)
+            senses[same[0]] = replace(known, facts=facts, outline=outline)
     return senses
 
 

@@ -1,38 +1,125 @@
-"""Comparing the model's own reading of a name with the entries for it.
-
-Shown an entry, a small model takes it for the right one: asked about a footballer, it accepts the
-writer of that surname. Asked with no entry in sight, it says "footballer". So a short name is
-glossed only where that first reading and an entry agree.
-"""
+"""Whether the model's first reading of a name and an entry describe the same thing."""
 
 from enum import IntEnum
 
-from explicitate.tools.categories import PERSON, categories, domains
+from explicitate.agents.explicitator.case import Case
+from explicitate.core.taxonomy import SkipReason
+from explicitate.tools.categories import (
+    BUILDING,
+    PERSON,
+    PLACE,
+    SETTLEMENT,
+    VEHICLE,
+    are_compatible,
+    categories,
+    domains,
+)
 from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import NUMERAL, is_acronym
 from explicitate.tools.phrases import parse
+
+_COMMON_WORDS_ZIPF = 3.4
+_RARE_ZIPF = 2.4
 
 
 class Agreement(IntEnum):
     CONFLICT = 0
-    POSSIBLE = 1
-    """Nothing speaks against the entry, and nothing for it."""
-    SAME_KIND = 2
-    SAME_KIND_AND_COUNTRY = 3
+    DOUBTFUL = 1
+    """The reading differs, but the model may just not know this rare name."""
+    POSSIBLE = 2
+    """Nothing speaks against the entry, and little for it."""
+    SAME_KIND = 3
+    CONFIRMED = 4
+    """The same kind of thing, from the same place."""
 
 
-def agreement(reading: str, sense: Sense) -> Agreement:
-    phrase = parse(reading, "en")
-    said = {key for fact in sense.outline for key in fact.phrase.keys}
-    countries = sense.countries | {key for key in said if key.isupper()}
-    if phrase.countries and countries and not phrase.countries & countries:
+def narrow(case: Case) -> bool:
+    """Keep the senses that agree best with the reading. False if none can be meant."""
+    scores = [agreement(case, sense) for sense in case.senses]
+    kept = [s for s, score in zip(case.senses, scores, strict=True) if score == max(scores)]
+    if max(scores) is Agreement.CONFLICT:
+        case.leave(SkipReason.UNSURE, "read", "no entry agrees with the reading")
+    elif _overlooks_home_town(case, kept):
+        case.leave(SkipReason.UNSURE, "read", "the source's country has a town of this name too")
+    case.senses = kept
+    return case.skip is None
+
+
+def agreement(case: Case, sense: Sense) -> Agreement:
+    if _is_named_after(case, sense) or _is_one_of_many(case, sense):
         return Agreement.CONFLICT
-    read, listed = categories([phrase]), sense.categories
+    found = _compare(case, sense)
+    # Navies reuse even the rarest names.
+    if is_distinctive(case) and VEHICLE not in domains(sense.categories):
+        return max(found, Agreement.DOUBTFUL)
+    if sense.is_person and (" " not in case.name or _is_regnal(case.name)):
+        # Many bear a surname or a title, and the sources hold only some of them.
+        is_foreign = _is_regnal(case.name) and sense.countries and not case.is_near(sense)
+        if is_foreign or found < Agreement.SAME_KIND:
+            return Agreement.CONFLICT
+    return found
+
+
+def is_distinctive(case: Case) -> bool:
+    """Whether few things can bear the name: it has several words, one rare, and no numeral."""
+    is_rare = (case.distance().audience.zipf or 0) < _COMMON_WORDS_ZIPF
+    return " " in case.name and is_rare and not _is_regnal(case.name) and not case.has_many_senses
+
+
+def _compare(case: Case, sense: Sense) -> Agreement:
+    reading = parse(case.reading or "", "en")
+    read, listed = categories(reading.heads), sense.categories
     nouns = {head.key for fact in sense.outline for head in fact.phrase.heads}
-    if not (read & listed or nouns & {head.key for head in phrase.heads}):
-        is_other = read and (listed - {PERSON} or (listed and not domains(read) & listed))
-        return Agreement.CONFLICT if is_other else Agreement.POSSIBLE
-    origins = {term.key for term in phrase.content if term.is_proper}
-    if origins & (countries | said):
-        return Agreement.SAME_KIND_AND_COUNTRY
+    is_same_kind = bool(read & listed or nouns & {head.key for head in reading.heads})
+    stated = {key for fact in sense.outline for key in fact.phrase.keys} | sense.countries
+    countries = {key for key in stated if key.isupper()}
+    if reading.countries and countries and not reading.countries & countries:
+        # People move, so a composer with a rare name is that composer, whatever the country.
+        is_rare = (case.distance().audience.zipf or 0) < _RARE_ZIPF and not _is_regnal(case.name)
+        return (
+            Agreement.SAME_KIND
+            if is_same_kind and is_rare and sense.is_person
+            else Agreement.CONFLICT
+        )
+    if not is_same_kind:
+        return Agreement.POSSIBLE if are_compatible(read, listed) else Agreement.CONFLICT
+    origins = {term.key for term in reading.content if term.is_proper}
+    if origins & stated or (not reading.countries and case.is_near(sense) and not sense.is_person):
+        return Agreement.CONFIRMED
     # A "king of Greece" is not the Roman emperor of the same name.
     return Agreement.POSSIBLE if origins and sense.is_person else Agreement.SAME_KIND
+
+
+def _is_named_after(case: Case, sense: Sense) -> bool:
+    """Places and people stand in no quotation marks, and a small far-off town is no subject."""
+    if case.context.is_quoted:
+        return bool(domains(sense.categories) & {PERSON, PLACE})
+    is_far_town = SETTLEMENT in sense.categories and not case.is_near(sense)
+    return is_far_town and sense.gazetteer_kind != "city" and case.context.is_subject()
+
+
+def _is_one_of_many(case: Case, sense: Sense) -> bool:
+    """Whether the entry is "National Museum in Vell", and the text says nothing of Vell."""
+    if BUILDING not in sense.categories or is_acronym(case.name):
+        return False
+    grammar, code = case.context.grammar, case.context.tongue.code
+    *_, link, place = ["", "", *sense.label.split()]
+    is_qualified = link in grammar.locatives | grammar.genitives
+    return is_qualified and not parse(place, code).keys <= parse(case.excerpt(24, 24), code).keys
+
+
+def _overlooks_home_town(case: Case, kept: list[Sense]) -> bool:
+    """Lacking any clue, the model picks the bigger town; a writer more often means the nearer."""
+    source = case.segment.source_locale
+    countries = {country for sense in kept for country in sense.countries}
+    if source is None or source.country in countries or SETTLEMENT not in kept[0].categories:
+        return False
+    has_clue = countries & parse(case.excerpt(24, 24), case.context.tongue.code).countries
+    return not has_clue and any(
+        source.country in sense.countries and sense.gazetteer_kind for sense in case.senses
+    )
+
+
+def _is_regnal(name: str) -> bool:
+    words = name.split()
+    return len(words) == 2 and bool(NUMERAL.fullmatch(words[1]))

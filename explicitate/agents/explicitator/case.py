@@ -70,6 +70,11 @@ class Case:
             source_name=self.source_name,
         )
 
+    def is_near(self, sense: Sense) -> bool:
+        """Whether a sense belongs to the source's countries, as far as those are known."""
+        source = self.segment.source_locale
+        return source is None or bool(sense.countries & source.countries)
+
     def choose(self, sense: Sense, stage: str) -> None:
         """Settle on a sense, which may turn out to need no gloss."""
         self.sense = sense

@@ -5,15 +5,16 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from explicitate import prompts
+from explicitate.agents.explicitator.agreement import Agreement, agreement, is_distinctive
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
 from explicitate.agents.explicitator.case import Case, pending
-from explicitate.agents.explicitator.reading import Agreement, agreement, is_distinctive
 from explicitate.core.taxonomy import Length, SkipReason
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.glosses.verbatim import lead_gloss, plain_glosses
 from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
 from explicitate.llm.tool_calls import object_schema
+from explicitate.tools.categories import PLACE, domains
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
@@ -23,9 +24,9 @@ _NONE = "none"
 _ENTRY_WORDS = 14
 # The probability that the model must give an entry, by how much else speaks for it. A rare name of
 # several words nearly always means its entry, and the model refuses such entries too readily.
-_FOR_RARE_NAME = 0.15
-_FOR_SAME_KIND = 0.6
-_FOR_NOTHING_ELSE = 0.95
+_NEEDED = {Agreement.POSSIBLE: 0.9, Agreement.SAME_KIND: 0.5}
+_NEEDED_FOR_RARE_NAME = {Agreement.DOUBTFUL: 0.5, Agreement.POSSIBLE: 0.1}
+_NEEDED_AMONG_PLACES = 0.6
 
 
 class _Choice(BaseModel):
@@ -47,7 +48,7 @@ def choose(cases: list[Case], model: LanguageModel, length: Length) -> None:
             case.leave(SkipReason.MODEL_FAILED, "choose", "the reply is unusable")
             continue
         letter = max(letters, key=odds.__getitem__) if answer.entry == _NONE else answer.entry
-        if odds[letter] < _needed_confidence(case):
+        if odds[letter] < _needed_confidence(case, answer.gloss, length):
             case.leave(SkipReason.UNSURE, "choose", f"only {odds[letter]:.0%} for entry {letter}")
             continue
         case.choose(case.senses[letters.index(letter)], "choose")
@@ -115,14 +116,23 @@ def _accept(case: Case, length: Length) -> str | None:
 
 def _is_confirmed(case: Case) -> bool:
     """Whether the reading has already vouched for the entries."""
-    return agreement(case, case.senses[0]) is Agreement.SAME_KIND_AND_ORIGIN
+    bar = Agreement.SAME_KIND if is_distinctive(case) else Agreement.CONFIRMED
+    return agreement(case, case.senses[0]) >= bar
 
 
-def _needed_confidence(case: Case) -> float:
-    if is_distinctive(case) and len(case.senses) == 1:
-        return _FOR_RARE_NAME
-    is_backed = is_distinctive(case) or agreement(case, case.senses[0]) >= Agreement.SAME_KIND
-    return _FOR_SAME_KIND if is_backed else _FOR_NOTHING_ELSE
+def _needed_confidence(case: Case, wording: str, length: Length) -> float:
+    if not _is_confirmed(case):
+        needed = _NEEDED_FOR_RARE_NAME if is_distinctive(case) else _NEEDED
+        return needed[agreement(case, case.senses[0])]
+    # Entries that all fit the reading are mostly one thing twice, unless they are places.
+    if PLACE not in domains(case.senses[0].categories):
+        return 0
+    try:
+        for sense in case.senses:
+            check(wording, sense, case.context, MAX_WORDS[length])
+    except RejectedError:
+        return _NEEDED_AMONG_PLACES
+    return 0
 
 
 def _letters(case: Case) -> str:

@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from pydantic import BaseModel, Field
 
 from explicitate import prompts
+from explicitate.agents.explicitator.agreement import narrow
 from explicitate.agents.explicitator.case import Case
 from explicitate.agents.explicitator.choosing import entry
-from explicitate.agents.explicitator.reading import narrow
 from explicitate.core.errors import LookupFailedError
 from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
@@ -88,7 +88,8 @@ def investigate(
             case.note("investigate", f"{call.text}: {len(found)} found")
             if found:
                 case.senses, case.sense, case.skip = found, None, None
-                narrow(case)
+                if case.reading:
+                    narrow(case)
             else:
                 result = prompts.render("investigate", "result", text="nothing new")
                 chats[case] = (*chat, Message("assistant", call.text), Message("user", result))
