@@ -17,6 +17,7 @@ PLACED = [
     ("Varnac's house burned.", "The French painter Varnac's house burned.", "premodifier"),
     ("😀 Varnac spoke.", "😀 The French painter Varnac spoke.", "premodifier"),
     ("They moved to Brenac.", "They moved to Brenac, a city in France.", "appositive"),
+    ("We crossed the Vourze River.", "We crossed the Vourze River, France.", "appositive"),
     ("Brenac was taken.", "Brenac, a city in France, was taken.", "appositive"),
     ("In Brenac, a man died.", "In Brenac, a city in France, a man died.", "appositive"),
     ("A man called Varnac came.", "A man called Varnac, a French painter, came.", "appositive"),
@@ -86,7 +87,8 @@ def test_an_edit_says_what_it_is_and_where_it_comes_from(home):
         ("Varnac, an artist, came.", "Varnac", "already-explained"),
         ("We left Brenac, France.", "Brenac", "already-explained"),
         ("We saw the towns of Quorvath and Brenac.", "Brenac", "already-explained"),
-        ("We crossed the Vourze River.", "Vourze River", "already-explained"),
+        ("We saw the Bank of Vourze.", "Bank of Vourze", "already-explained"),
+        ("In France we crossed the Vourze River.", "Vourze River", "already-explained"),
         ("Its rivers are many and include the Vourze.", "Vourze", "already-explained"),
         ("He toured Romania and then rested in Pitesti.", "Pitesti", "already-explained"),
         ("We met Varnac's[1] son.", "Varnac", "already-explained"),
@@ -139,6 +141,14 @@ def test_a_generic_name_is_not_given_to_one_of_its_bearers(home):
     )
     result = explicitator(home, entities=[museum]).text("It hangs in the Galerie Vauclerc.")
     assert reasons(result) == {"Galerie Vauclerc": "unsure"}
+
+
+def test_a_river_is_not_placed_in_just_one_of_its_countries(home):
+    river = entity("Q913", "Quorva River", "river", claims={"P17": ["Q142"]})
+    model = ScriptedModel({"Quorva River": "river in France"}, {"Quorva River": ["France"]})
+    assert (
+        explicitator(home, model, [*ENTITIES, river]).text("We saw the Quorva River.").edits == []
+    )
 
 
 def test_a_far_town_is_not_a_sentences_subject(home):

@@ -32,7 +32,13 @@ ENTITIES = [
             }
         },
     ),
-    entity("Q902", "Vourze", "river in eastern France", claims={"P17": ["Q142"]}),
+    entity(
+        "Q902",
+        "Vourze",
+        "river in eastern France",
+        claims={"P17": ["Q142"]},
+        aliases={"en": ["Vourze River"]},
+    ),
     entity(
         "Q903",
         "Brenac",

@@ -36,6 +36,11 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
         raise RejectedError("the phrase is unfinished")
     name = parse(context.name, code).keys
     heads = _keys(phrase.heads)
+    if heads and heads <= name:
+        # Of "river in Mexico", the Vell River needs only "Mexico".
+        for fact in sense.of_kind(Kind.PLACE):
+            if fact.phrase.countries & phrase.countries and not sense.is_person:
+                return Gloss(fact.text, EditType.SPECIFICATION, (fact.evidence,))
     if (
         name <= _keys(phrase.core)
         or (heads and heads <= name)

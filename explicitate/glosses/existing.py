@@ -11,6 +11,7 @@ from explicitate.tools.mentions import NUMERAL, Word
 from explicitate.tools.phrases import parse
 
 _NEAR = 4
+_RARE_ZIPF = 3.0
 _LIST_REACH = 14
 _COUNTRY_REACH = 250
 
@@ -23,11 +24,14 @@ def is_explained(context: Context) -> bool:
 
 def is_described(context: Context, sense: Sense) -> bool:
     """Whether the words in or next to the name say what this entity is, or where."""
-    own = context.name.split()
     # "Its provinces include X, Y and Z".
-    plurals = [word.text for word in context.left[:_LIST_REACH] if context.is_inflected(word)]
-    near = [*(own if len(own) > 1 else []), *(word.text for word in _neighbours(context))]
-    if sense.nouns & parse(" ".join(near + plurals), context.tongue.code).keys:
+    plurals = [word for word in context.left[:_LIST_REACH] if context.is_inflected(word)]
+    near = " ".join(word.text for word in [*_neighbours(context), *plurals])
+    if sense.nouns & parse(near, context.tongue.code).keys:
+        return True
+    if _names_its_kind(context, sense) and not (
+        PLACE in domains(sense.categories) and sense.countries
+    ):
         return True
     if sense.is_person or context.word(1).text not in {",", *context.grammar.locatives}:
         return False
@@ -41,8 +45,8 @@ def is_described(context: Context, sense: Sense) -> bool:
 
 
 def is_located(context: Context, sense: Sense, text: str) -> bool:
-    """Whether it is a town whose country the text has just named, which is all its gloss says."""
-    if SETTLEMENT not in sense.categories:
+    """Whether it is a place whose country the text has just named, which is all its gloss says."""
+    if SETTLEMENT not in sense.categories and not _names_its_kind(context, sense):
         return False
     earlier = parse(
         text[max(context.span.start - _COUNTRY_REACH, 0) : context.span.start], context.tongue.code
@@ -124,17 +128,23 @@ def _is_verb_like(context: Context, word: Word) -> bool:
 
 
 def _describes_itself(context: Context) -> bool:
-    """As "Lake Vell", "President Vell" and "Otto II of Denmark" do."""
-    own = context.name.split()
-    is_ruler = (
-        any(map(NUMERAL.fullmatch, own)) and parse(context.name, context.tongue.code).countries
-    )
-    nouns = context.grammar.kinds | context.grammar.roles
-    # "Bolivian Andes", "Indian subcontinent".
-    is_plain = own[0].lower() in context.grammar.demonyms and len(own) == 2
-    return len(own) > 1 and bool(
-        is_ruler or is_plain or {context.tongue.lemma(w.lower()) for w in own} & nouns
-    )
+    """As "President Vell", "Bank of Vell", "Bolivian Andes" and "Otto II of Denmark" do.
+
+    "Vell Palace" says what it is, but not where, and may still get a gloss if it is rare.
+    """
+    grammar, own = context.grammar, context.name.split()
+    if len(own) == 1:
+        return False
+    lemmas = {context.tongue.lemma(word.lower()) for word in own}
+    has_country = bool(parse(context.name, context.tongue.code).countries)
+    if own[-1] in grammar.kinds:
+        return True  # "The Vell river" has its gloss.
+    if lemmas & grammar.kinds:
+        is_rare = (context.tongue.zipf(context.name) or 0) < _RARE_ZIPF
+        return has_country or not is_rare or bool(lemmas & (grammar.prepositions | grammar.roles))
+    is_ruler = has_country and any(map(NUMERAL.fullmatch, own))
+    is_plain = len(own) == 2 and own[0].lower() in grammar.demonyms
+    return is_ruler or is_plain or bool(lemmas & grammar.roles)
 
 
 def _is_defined(context: Context) -> bool:
@@ -152,6 +162,11 @@ def _is_defined(context: Context) -> bool:
 def _is_class_noun(context: Context, word: Word) -> bool:
     is_noun = context.tongue.lemma(word.lower) in context.grammar.kinds | context.grammar.roles
     return is_noun and not context.tongue.is_verb(word.text)
+
+
+def _names_its_kind(context: Context, sense: Sense) -> bool:
+    own = parse(context.name, context.tongue.code).keys
+    return " " in context.name and bool(own & (sense.nouns | context.grammar.kinds))
 
 
 def _neighbours(context: Context) -> list[Word]:

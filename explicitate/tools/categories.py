@@ -9,6 +9,7 @@ PLACE = "place"
 VEHICLE = "vehicle"
 SETTLEMENT = "place/settlement"
 BUILDING = "place/building"
+BORDER_CROSSING = {"place/water", "place/relief"}
 
 _NOUNS = {
     "person/power": """

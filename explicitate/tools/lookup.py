@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import HUMAN, INSTANCE_OF, Entity, name_key
-from explicitate.tools.categories import PERSON, SETTLEMENT, categories, domains
+from explicitate.tools.categories import BORDER_CROSSING, PERSON, SETTLEMENT, categories, domains
 from explicitate.tools.facts import Fact, Kind, claimed_countries, gather_facts
 
 MAX_SENSES = 6
@@ -90,8 +90,11 @@ def _sense(entity: Entity, linked: Mapping[str, Entity], code: str) -> Sense:
     outline = tuple(fact for fact in english if fact.describes)
     # "French painter" is surer than claims, which list every country that there has been.
     worded = next((fact.phrase.countries for fact in outline if fact.phrase.countries), None)
-    if worded:
-        facts = tuple(f for f in facts if f.kind is not Kind.PLACE or f.phrase.countries <= worded)
+    # Rivers and ranges cross borders, so one country's claim to them is not where they are.
+    kinds = categories(head for fact in outline for head in fact.phrase.heads)
+    if worded or kinds & BORDER_CROSSING:
+        sure = worded if worded and len(worded) == 1 else set()
+        facts = tuple(f for f in facts if f.kind is not Kind.PLACE or f.phrase.countries <= sure)
     label = entity.label(code) or entity.titles.get(code) or next(entity.names(), entity.id)
     return Sense(
         entity, label, facts, outline, frozenset(worded or claimed_countries(entity, linked))

@@ -1,8 +1,9 @@
 """The tool loop for hard cases: names that matter, and whose entries are missing or bare."""
 
 from difflib import SequenceMatcher
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from explicitate import prompts
 from explicitate.agents.explicitator.agreement import narrow
@@ -16,6 +17,7 @@ from explicitate.llm.protocol import LanguageModel, Message
 from explicitate.llm.tool_calls import call_tools
 from explicitate.tools.lookup import MAX_SENSES, Sense, bears, describe
 from explicitate.tools.mentions import is_acronym
+from explicitate.tools.phrases import without_brackets
 
 _MATTERS_ZIPF = 3.5
 _MATTERS_GAP = 1.0
@@ -25,7 +27,7 @@ _ALIKE = 0.85
 class SearchWikidata(BaseModel):
     """Search for the name in full, or correctly spelt."""
 
-    name: str = Field(min_length=2, max_length=80)
+    name: Annotated[str, Field(min_length=2, max_length=80), AfterValidator(without_brackets)]
 
 
 class ReadWikipedia(BaseModel):
