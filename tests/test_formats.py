@@ -52,10 +52,25 @@ def test_tables_as_spreadsheets_save_them(run, encoding, delimiter):
     assert (first[:3], any(empty), short[:3]) == (["1", BEFORE, AFTER], False, ["2", "", ""])
 
 
-def test_quotation_marks_in_unquoted_tsv_are_text(run):
-    texts = ['"Go," she said.', '"An open quotation', 'that ends here." So.', "Plain."]
+@pytest.mark.parametrize("texts", [['"Go," she said.'], ['"Go."'], ['"It opens', 'and ends."']])
+def test_quotation_marks_in_unquoted_tsv_are_text(run, texts):
     output = run("a.tsv", "id\ttranslation\n" + "".join(f"1\t{text}\n" for text in texts))
-    assert [row["text"] for row in csv.DictReader(output.splitlines(), delimiter="\t")] == texts
+    assert [line.split("\t")[1:3] for line in output.splitlines()[1:]] == [[t, t] for t in texts]
+
+
+def test_a_quoted_tsv_stays_quoted(run):
+    output = run("a.tsv", 'id\ttranslation\n1\t"""Go,"" she\nsaid."\n')
+    assert output.split("\n", 1)[1] == '1\t"""Go,"" she\nsaid."\t"""Go,"" she\nsaid."\t[]\t[]\t\n'
+
+
+@pytest.mark.parametrize("text", ["Ã© ± ½ ¶ § ¤", "→ ★ ✓ 😀", "Ł", "é", "Žďár – İstanbul"])
+def test_utf8_is_never_taken_for_a_code_page(run, text):
+    assert run("a.txt", text) == text
+
+
+@pytest.mark.parametrize("text", ["Jaurès left.", "Señor Núñez à Paris", "Ørsted and Åland"])
+def test_windows_1252_keeps_its_letters(run, text):
+    assert run("a.txt", text.encode("cp1252")) == text
 
 
 def test_a_models_translation_cannot_become_a_formula(run):

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need, so that `--help` answers at once."""
 
+import io
 import json
 import logging
 import sqlite3
@@ -79,7 +80,7 @@ def text(
     if translation is None and not source:
         raise InputError('give a passage: explicitate text "..."')
     if translation == "-":
-        translation = sys.stdin.read().removesuffix("\n")
+        translation = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
     with _explicitator(context) as explicitator:
         from explicitate.batch.run import Summary
 
@@ -181,6 +182,8 @@ def _finish(summary: "Summary", explicitator: "Explicitator") -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale, results hold any letter.
     log = logging.getLogger("explicitate")
     log.handlers = [display.Notices()]
     log.setLevel(logging.INFO)

@@ -10,8 +10,8 @@ from charset_normalizer import from_bytes
 
 from explicitate.core.errors import InputError
 
-# What editors and spreadsheets save. With every code page allowed, short files are misjudged.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251"]
+# What editors and spreadsheets save. Given a choice of code pages, it reads "Jaurès" as "Jaurčs".
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_text(path: Path) -> str:

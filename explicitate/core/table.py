@@ -1,7 +1,8 @@
 """Delimited text, as people and spreadsheets save it."""
 
 import csv
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from explicitate.core.segment import MAX_CHARACTERS
 
 _DELIMITERS = "\t,;|"
 _TITLE_LINES = 50
+_ESCAPED_QUOTE = re.compile(r'(^|\t)"[^\t]*""')
 
 
 def column_key(cell: str) -> str:
@@ -20,6 +22,8 @@ def column_key(cell: str) -> str:
 @dataclass(frozen=True, slots=True)
 class Table:
     delimiter: str
+    quoted: bool
+    """Whether quotation marks are syntax."""
     title: str
     """Whatever stands above the header, verbatim."""
     header: list[str]
@@ -30,8 +34,12 @@ class Table:
         return {column_key(name): cell for name, cell in zip(self.header, cells, strict=True)}
 
 
-def read_table(path: Path, columns: Collection[str]) -> Table:
-    """The header is the first line that names one of `columns`, and it shows the delimiter."""
+def read_table(path: Path, columns: Collection[str], *, prose: bool = False) -> Table:
+    """The header is the first line that names one of `columns`, and it shows the delimiter.
+
+    Most programs write TSV with no quoting. So with `prose`, its quotation marks count as text
+    unless the file shows that they are syntax.
+    """
     lines = split_lines(read_text(path))
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
     usual = "," if path.suffix.lower() == ".csv" else "\t"
@@ -44,27 +52,34 @@ def read_table(path: Path, columns: Collection[str]) -> Table:
             keys = [column_key(name) for name in header]
             if twice := [name for name in columns if keys.count(name) > 1]:
                 raise InputError(f"{path}, line {start + 1}: two columns are named {twice[0]}")
-            rows = _rows(lines, start + 1, delimiter, len(header), path)
-            return Table(delimiter, "".join(lines[:start]), header, rows)
+            quoted = delimiter != "\t" or _is_quoted(lines[start:], prose)
+            rows = _rows(lines, start + 1, delimiter, quoted, len(header), path)
+            return Table(delimiter, quoted, "".join(lines[:start]), header, list(rows))
     raise InputError(f"{path} has no header with a column named {' or '.join(columns)}")
 
 
+def _is_quoted(lines: list[str], prose: bool) -> bool:
+    try:
+        rows = list(csv.reader(lines, delimiter="\t", strict=True))
+    except csv.Error:
+        return False
+    is_ragged = len({line.count("\t") for line in lines if line.strip()}) > 1
+    spans_breaks = any("\t" in cell or "\n" in cell for row in rows for cell in row)
+    has_escapes = any(map(_ESCAPED_QUOTE.search, lines))
+    return not prose or lines[0].startswith('"') or has_escapes or (spans_breaks and is_ragged)
+
+
 def _rows(
-    lines: list[str], start: int, delimiter: str, width: int, path: Path
-) -> list[tuple[int, list[str]]]:
-    rows = []
-    while start < len(lines):
-        following = (lines[index] for index in range(start, len(lines)))
-        reader = csv.reader(following, delimiter=delimiter, strict=True)
-        try:
-            cells, length = next(reader), reader.line_num
-        except csv.Error as error:
-            if delimiter != "\t":
-                raise InputError(f"{path}, line {start + 1}: {error}") from None
-            # Most programs write TSV with no quoting, so a sentence may open with a quotation.
-            cells, length = lines[start].rstrip("\r\n").split("\t"), 1
-        if any(cell.strip() for cell in cells[width:]):
-            raise InputError(f"{path}, line {start + 1}: {len(cells)} cells under {width} columns")
-        rows.append((start + 1, (cells + [""] * width)[:width]))
-        start += length
-    return rows
+    lines: list[str], start: int, delimiter: str, quoted: bool, width: int, path: Path
+) -> Iterator[tuple[int, list[str]]]:
+    quote = '"' if quoted else None
+    reader = csv.reader(lines[start:], delimiter=delimiter, quotechar=quote, strict=True)
+    line = start + 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[width:]):
+                raise csv.Error(f"{len(cells)} cells under {width} columns")
+            yield line, (cells + [""] * width)[:width]
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}") from None

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -17,7 +18,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 class Delimited:
     def __init__(self, path: Path, defaults: Defaults) -> None:
-        self._table = read_table(path, ["translation", "source"])
+        self._table = read_table(path, ["translation", "source"], prose=True)
         self.segments = []
         for line, cells in self._table.rows:
             try:
@@ -47,6 +48,9 @@ class Delimited:
             yield self._line(row)
 
     def _line(self, cells: list[str]) -> str:
+        if not self._table.quoted:
+            # Only a model's text can hold these.
+            return "\t".join(re.sub(r"[\t\r\n]", " ", cell) for cell in cells) + "\n"
         line = io.StringIO()
         # The writer quotes the characters of its terminator, and cells may hold either.
         csv.writer(line, delimiter=self._table.delimiter, lineterminator="\r\n").writerow(cells)

@@ -40,8 +40,8 @@ def is_described(context: Context, sense: Sense) -> bool:
     where = parse(place, context.tongue.code)
     if where.countries or not where.keys or context.tongue.is_common_name(place):
         return bool(where.countries)
-    is_located = PLACE in domains(sense.categories) and context.word(1).text != ","
-    return is_located or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
+    is_within = PLACE in domains(sense.categories) and context.word(1).text != ","
+    return is_within or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
 
 
 def is_located(context: Context, sense: Sense, text: str) -> bool:
