@@ -18,6 +18,16 @@ PLACED = [
     ("😀 Varnac spoke.", "😀 The French painter Varnac spoke.", "premodifier"),
     ("They moved to Brenac.", "They moved to Brenac, a city in France.", "appositive"),
     ("We crossed the Vourze River.", "We crossed the Vourze River, France.", "appositive"),
+    (
+        "We crossed the Vourze near Quorvath.",
+        "We crossed the Vourze river near Quorvath.",
+        "head-noun",
+    ),
+    (
+        'It ended. "We go," said Varnac.',
+        'It ended. "We go," said the French painter Varnac.',
+        "premodifier",
+    ),
     ("Brenac was taken.", "Brenac, a city in France, was taken.", "appositive"),
     ("In Brenac, a man died.", "In Brenac, a city in France, a man died.", "appositive"),
     ("A man called Varnac came.", "A man called Varnac, a French painter, came.", "appositive"),
@@ -91,6 +101,7 @@ def test_an_edit_says_what_it_is_and_where_it_comes_from(home):
         ("In France we crossed the Vourze River.", "Vourze River", "already-explained"),
         ("Its rivers are many and include the Vourze.", "Vourze", "already-explained"),
         ("He toured Romania and then rested in Pitesti.", "Pitesti", "already-explained"),
+        ("Varnac, her sergeant, was late.", "Varnac", "already-explained"),
         ("We met Varnac's[1] son.", "Varnac", "already-explained"),
         ("See Pôle de compétitivité Brenac.", "Brenac", "no-place"),
         ("We saw Quorvath (near Brenac).", "Brenac", "inside-gloss"),
@@ -149,6 +160,12 @@ def test_a_river_is_not_placed_in_just_one_of_its_countries(home):
     assert (
         explicitator(home, model, [*ENTITIES, river]).text("We saw the Quorva River.").edits == []
     )
+
+
+def test_a_town_that_acts_may_be_its_human_namesake(home):
+    general = entity("Q914", "Otto Brenac", "French general", aliases={"en": ["Brenac"]})
+    agent = explicitator(home, entities=[*ENTITIES, general])
+    assert reasons(agent.text("Brenac left at dawn.")) == {"Brenac": "unsure"}
 
 
 def test_a_far_town_is_not_a_sentences_subject(home):

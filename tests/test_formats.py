@@ -68,7 +68,7 @@ def test_utf8_is_never_taken_for_a_code_page(run, text):
     assert run("a.txt", text) == text
 
 
-@pytest.mark.parametrize("text", ["Jaurès left.", "Señor Núñez à Paris", "Ørsted and Åland"])
+@pytest.mark.parametrize("text", ["Jaurès left.", "Señor Núñez à Paris", "Ørsted and Ågot"])
 def test_windows_1252_keeps_its_letters(run, text):
     assert run("a.txt", text.encode("cp1252")) == text
 
@@ -121,6 +121,12 @@ def test_the_input_is_never_overwritten_even_through_a_link(home, tmp_path):
     link.symlink_to(source)
     with pytest.raises(InputError, match="is the input"):
         explicitator(home).run_file(source, link)
+
+
+def test_the_output_is_not_given_another_formats_name(home, tmp_path):
+    (tmp_path / "a.txt").write_text(BEFORE)
+    with pytest.raises(InputError, match=r"must end in \.txt"):
+        explicitator(home).run_file(tmp_path / "a.txt", tmp_path / "b.docx")
 
 
 def test_a_failed_run_leaves_the_earlier_output(run, tmp_path):

@@ -14,6 +14,7 @@ from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import find_mentions
 
 LINKED = {
+    "Q3": Entity(id="Q3", labels={"en": "Portugal"}),
     "Q1": Entity(id="Q1", labels={"en": "Prime Minister of France"}),
     "Q2": Entity(id="Q2", labels={"en": "member of the French National Assembly"}),
 }
@@ -129,7 +130,12 @@ def test_the_prompts_examples_pass_the_checks(length):
         label, _, line = question["entries"]["AB".index(example["entry"])].rpartition(": ")
         office, _, description = line.rpartition("; ")
         summaries = {"en": {"text": office}} if office else {}
-        entry = sense(description, label or question["name"], summaries=summaries)
+        entry = sense(
+            description,
+            label or question["name"],
+            summaries=summaries,
+            claims={"P17": ["Q3"]} if "Portugal" in line else {},
+        )
         assert check(wording, entry, context(question["name"]), MAX_WORDS[length]).text == wording
 
 

@@ -16,6 +16,7 @@ from tests.world import SHARED, explicitator
             "In Brenac, Odile de la Vigne met Jean-Luc d'Orval.",
             ["Brenac", "Odile de la Vigne", "Jean-Luc d'Orval"],
         ),
+        ("PiS lost.", ["PiS"]),
         ("Voters left. Varnac's son stayed.", ["Varnac"]),
         ("The Bank of the North hired Dr. J. R. Vell.", ["Bank of the North", "J. R. Vell"]),
         ("It ended with World War I. This was in part II.", ["World War I."]),

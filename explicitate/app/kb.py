@@ -57,6 +57,8 @@ def export(
     audience: options.Audience = None,
     profile: options.Profile = None,
     length: options.GlossLength = None,
+    placement: options.GlossPlacement = None,
+    online: options.Online = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     glossary: options.Glossary = None,

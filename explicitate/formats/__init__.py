@@ -22,8 +22,10 @@ def read(path: Path, defaults: Defaults) -> SourceFile:
 
 def check_output(source: Path, target: Path) -> None:
     """The output has the input's format, so another format's extension would mislead."""
-    if _READERS.get(target.suffix.lower(), _reader(source)) is not _reader(source):
-        raise InputError(f"the output of a {source.suffix} file cannot be a {target.suffix} file")
+    if _READERS.get(target.suffix.lower()) is not _reader(source):
+        raise InputError(
+            f"the output has the input's format, so {target} must end in {source.suffix}"
+        )
 
 
 def _reader(path: Path) -> Callable[[Path, Defaults], SourceFile]:

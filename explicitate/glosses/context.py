@@ -93,8 +93,14 @@ class Context:
         return next((word.text for word in self.left if word.text in "()"), None) == "("
 
     def is_in_quotation(self) -> bool:
-        marks = [word.text for word in self.left if word.text in '"“”«»']
-        return marks.count('"') % 2 == 1 or marks[:1] in (["“"], ["«"])
+        """Whether the nearest quotation mark before it opens: a straight one touches its word."""
+        following = Word(self.name, *self.span)
+        for word in self.left:
+            if word.text in '"“”«»':
+                touches = word.end == following.start and not following.is_punctuation
+                return word.text in "“«" or (word.text == '"' and touches)
+            following = word
+        return False
 
     def ends_opening_phrase(self) -> bool:
         """As in "In the heart of X, ...", where the comma belongs to the sentence."""

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from explicitate.core.segment import Span
 from explicitate.glosses.context import STOPS, Context
-from explicitate.tools.categories import PLACE, SETTLEMENT, domains
+from explicitate.tools.categories import BORDER_CROSSING, PLACE, SETTLEMENT, domains
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import NUMERAL, Word
 from explicitate.tools.phrases import parse
@@ -40,7 +40,7 @@ def is_described(context: Context, sense: Sense) -> bool:
     where = parse(place, context.tongue.code)
     if where.countries or not where.keys or context.tongue.is_common_name(place):
         return bool(where.countries)
-    is_within = PLACE in domains(sense.categories) and context.word(1).text != ","
+    is_within = PLACE in domains(sense.categories - BORDER_CROSSING) and context.word(1).text != ","
     return is_within or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
 
 
@@ -93,7 +93,7 @@ def heads_described_list(context: Context) -> bool:
 def _has_appositive(context: Context) -> bool:
     """As in "X, a poet", but not "In X, a poet died" or "X, the fall of Y and Z"."""
     grammar, article = context.grammar, context.word(2).text
-    if context.word(1).text != "," or article not in grammar.articles:
+    if context.word(1).text != "," or article not in grammar.determiners:
         return False
     phrase = list(takewhile(lambda word: word.text not in STOPS, context.right[2:]))
     if article == grammar.definite_article:

@@ -75,7 +75,7 @@ ENGLISH = Grammar(
         via with within without
     """),
     genitives=words("of"),
-    locatives=words("in at near"),
+    locatives=words("in at"),
     conjunctions=words("and or nor &"),
     relatives=words("who whom whose which where that when while because although though if but"),
     restrictives=words("that"),
@@ -120,18 +120,19 @@ ENGLISH = Grammar(
     head_nouns=words("river mountains desert peninsula valley strait canal archipelago dynasty"),
     unique=words("""
         best biggest capital central chancellor chief daughter deepest duke emperor empress father
-        first founder governor greatest head highest husband king largest last leader longest lower
-        main mayor minister most mother northernmost official oldest only pope premier president
-        prince principal queen ruler seat second smallest son southernmost tallest third upper wife
+        first founder governor greatest head highest husband king largest last leader legislature
+        longest lower main mayor minister most mother northernmost official oldest only parliament
+        pope premier president prince principal queen ruler seat second smallest son southernmost
+        tallest third upper wife
     """),
     qualifiers=words("""
         acting alleged anti defunct deputy ex fictional fifth former fourth legendary mythical
         mythological non not one proposed second third vice
     """),
     vacuous=words("""
-        article association business concept date enterprise entity group human institute locality
-        location man name nationality object organisation organization page people person place
-        settlement surname thing wikimedia woman work
+        article association business concept date enterprise entity group human institute leader
+        locality location man name nationality object organisation organization page people person
+        place settlement surname thing wikimedia woman work
     """),
     synonyms={
         "footballer": "football player",

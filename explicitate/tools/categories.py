@@ -9,6 +9,7 @@ PLACE = "place"
 VEHICLE = "vehicle"
 SETTLEMENT = "place/settlement"
 BUILDING = "place/building"
+QUARTERS = {"neighborhood", "neighbourhood", "quarter", "district", "suburb", "borough"}
 BORDER_CROSSING = {"place/water", "place/relief"}
 
 _NOUNS = {

@@ -14,6 +14,8 @@ from explicitate.tools.mentions import is_acronym
 _HOUSEHOLD_ZIPF = 4.2
 _WELL_KNOWN_ZIPF = 3.6
 _RARE_ZIPF = 2.4
+_RARE_MARGIN = 0.55
+_WIDE_GAP = 1.1
 _HOUSEHOLD_EDITIONS = 200
 _WELL_KNOWN_EDITIONS = 120
 _FAR = 4
@@ -52,7 +54,8 @@ class Distance:
             return Familiarity.FAMILIAR
         if (self.editions or 0) >= _HOUSEHOLD_EDITIONS:
             return Familiarity.FAMILIAR
-        is_rare = self.audience.zipf is not None and self.audience.zipf < _RARE_ZIPF
+        bar = _RARE_ZIPF + (_RARE_MARGIN if self.gap >= _WIDE_GAP else 0)
+        is_rare = self.audience.zipf is not None and self.audience.zipf < bar
         if is_rare and (self.editions or 0) < _WELL_KNOWN_EDITIONS:
             return Familiarity.DISTANT
         return Familiarity.UNCLEAR

@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import HUMAN, INSTANCE_OF, Entity, name_key
-from explicitate.tools.categories import BORDER_CROSSING, PERSON, SETTLEMENT, categories, domains
+from explicitate.tools.categories import (
+    BORDER_CROSSING,
+    PERSON,
+    QUARTERS,
+    SETTLEMENT,
+    categories,
+    domains,
+)
 from explicitate.tools.facts import Fact, Kind, claimed_countries, gather_facts
 
 MAX_SENSES = 6
@@ -119,11 +126,16 @@ def _with_gazetteer(
         ]
         if not same:
             senses.append(place)
-        elif len(same) == 1 and SETTLEMENT in place.categories:
+        elif len(same) == 1 and SETTLEMENT in place.categories and not _is_quarter(senses[same[0]]):
             known = senses[same[0]]
             facts, outline = (*known.facts, *place.descriptions), (*known.outline, *place.outline)
             senses[same[0]] = replace(known, facts=facts, outline=outline)
     return senses
+
+
+def _is_quarter(sense: Sense) -> bool:
+    """GeoNames lists large parts of a city as cities."""
+    return any(head.key in QUARTERS for fact in sense.outline[:1] for head in fact.phrase.heads)
 
 
 def bears(entity: Entity, name: str) -> bool:

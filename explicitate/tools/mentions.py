@@ -91,7 +91,12 @@ def split_sentences(text: str, language_code: str) -> list[list[Word]]:
     sentences: list[list[Word]] = []
     for token in language(language_code).nlp(text):
         if token.is_sent_start or (token.is_space and _ends_line(text, token.idx, token.text)):
-            sentences.append([])
+            # spaCy leaves a sentence's opening quotation mark with the sentence before.
+            last = sentences[-1][-1] if sentences and sentences[-1] else None
+            is_opening = (
+                last and last.text in '"“«' and last.end == token.idx and not token.is_space
+            )
+            sentences.append([sentences[-1].pop()] if is_opening else [])
         if not token.is_space:
             sentences[-1].append(Word(token.text, token.idx, token.idx + len(token.text)))
     return [sentence for sentence in sentences if sentence]
@@ -197,7 +202,7 @@ class _Finder:
             return False
         if end == start + 1:
             is_word = word.lower in self.tongue.stop_words or self.tongue.is_common_word(word.text)
-            return is_word and not word.text.isupper()
+            return is_word and not is_acronym(word.text)
         opens_clause = (
             word.lower in self.tongue.stop_words
             or self.tongue.is_verb(word.lower)

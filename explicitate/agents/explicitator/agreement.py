@@ -91,11 +91,15 @@ def _compare(case: Case, sense: Sense) -> Agreement:
 
 
 def _is_named_after(case: Case, sense: Sense) -> bool:
-    """Places and people stand in no quotation marks, and a small far-off town is no subject."""
-    if case.context.is_quoted:
+    """Places and people stand in no quotation marks, and a town seldom does things."""
+    context = case.context
+    if context.is_quoted:
         return bool(domains(sense.categories) & {PERSON, PLACE})
-    is_far_town = SETTLEMENT in sense.categories and not case.is_near(sense)
-    return is_far_town and sense.gazetteer_kind != "city" and case.context.is_subject()
+    if SETTLEMENT not in sense.categories or not context.is_subject():
+        return False
+    is_obscure = not case.is_near(sense) and sense.gazetteer_kind != "city"
+    acts = context.word(1).text not in context.grammar.auxiliaries
+    return is_obscure or (acts and any(other.is_person for other in case.senses))
 
 
 def _is_one_of_many(case: Case, sense: Sense) -> bool:

@@ -82,7 +82,7 @@ class Case:
             self.context, sense, self.segment.translation
         )
         if is_said and not self.is_required:
-            self.leave(SkipReason.ALREADY_EXPLAINED, stage, "the text says what the entry says")
+            self.leave(SkipReason.ALREADY_EXPLAINED, stage, "the text says what or where it is")
         elif self.distance(sense).familiarity is Familiarity.FAMILIAR and not self.is_required:
             self.leave(SkipReason.FAMILIAR, stage, str(self.distance(sense)))
 

@@ -182,7 +182,7 @@ def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
         is_located = existing.is_located(case.context, case.senses[0], segment.translation)
         is_described = any(existing.is_described(case.context, sense) for sense in case.senses)
         if is_described or (is_located and len(case.senses) == 1 and not case.is_required):
-            case.leave(SkipReason.ALREADY_EXPLAINED, "look up", "the text says what an entry says")
+            case.leave(SkipReason.ALREADY_EXPLAINED, "look up", "the text says what or where it is")
         elif not any(sense.descriptions or sense.of_kind(Kind.PLACE) for sense in case.senses):
             case.leave(SkipReason.NO_EVIDENCE, "look up", "no entry describes it in this language")
 
