@@ -28,6 +28,16 @@ PLACED = [
         'It ended. "We go," said the French painter Varnac.',
         "premodifier",
     ),
+    (
+        "Quorvath, a poet from Brenac, came.",
+        "Quorvath, a poet from Brenac, a city in France, came.",
+        "appositive",
+    ),
+    (
+        "I met Varnac (and her son).",
+        "I met the French painter Varnac (and her son).",
+        "premodifier",
+    ),
     ("Brenac was taken.", "Brenac, a city in France, was taken.", "appositive"),
     ("In Brenac, a man died.", "In Brenac, a city in France, a man died.", "appositive"),
     ("A man called Varnac came.", "A man called Varnac, a French painter, came.", "appositive"),
@@ -104,7 +114,7 @@ def test_an_edit_says_what_it_is_and_where_it_comes_from(home):
         ("Varnac, her sergeant, was late.", "Varnac", "already-explained"),
         ("We met Varnac's[1] son.", "Varnac", "already-explained"),
         ("See Pôle de compétitivité Brenac.", "Brenac", "no-place"),
-        ("We saw Quorvath (near Brenac).", "Brenac", "inside-gloss"),
+        ("We saw the Vourze (river at Brenac).", "Brenac", "inside-gloss"),
         ("The Brenac tram network is old.", "Brenac", "no-place"),
         ("It is Brenac-based.", "Brenac", "no-place"),
         ('She read "Nights in Brenac" twice.', "Brenac", "no-place"),
@@ -166,6 +176,14 @@ def test_a_town_that_acts_may_be_its_human_namesake(home):
     general = entity("Q914", "Otto Brenac", "French general", aliases={"en": ["Brenac"]})
     agent = explicitator(home, entities=[*ENTITIES, general])
     assert reasons(agent.text("Brenac left at dawn.")) == {"Brenac": "unsure"}
+
+
+def test_an_ordinal_takes_the_definite_article(home):
+    ruler = entity("Q915", "Quorvath", "9th ruler of Brenac", claims=PERSON)
+    agent = explicitator(
+        home, ScriptedModel({"Quorvath": "ruler of Brenac"}), [ruler], length="mid"
+    )
+    assert agent.text("I met Quorvath.").text == "I met Quorvath, the 9th ruler of Brenac."
 
 
 def test_a_far_town_is_not_a_sentences_subject(home):

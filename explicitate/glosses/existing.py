@@ -64,18 +64,29 @@ def is_added_to(context: Context, unaligned: Collection[int]) -> bool:
 
 
 def has_aside(context: Context) -> bool:
-    """Whether a footnote's marker follows, or a parenthesis with more than dates."""
+    """Whether a footnote's marker follows, or a parenthesis about it."""
     if context.word(1).text.startswith("[") or (
         context.is_possessor() and context.word(2).text == "["
     ):
         return True
+    return _has_parenthesis(context)
+
+
+def _has_parenthesis(context: Context) -> bool:
+    """One with only dates, or one that goes on with the sentence, explains nothing."""
+    grammar = context.grammar
+    if (
+        context.word(1).text != "("
+        or context.word(2).text in grammar.conjunctions | grammar.prepositions - grammar.locatives
+    ):
+        return False
     inside = takewhile(lambda word: word.text != ")", context.right[1:])
-    return context.word(1).text == "(" and any(c.isalpha() for word in inside for c in word.text)
+    return any(character.isalpha() for word in inside for character in word.text)
 
 
 def aside(context: Context) -> Span | None:
     """The parenthesis or appositive that follows the name, in which nothing may be glossed."""
-    if context.word(1).text in {"(", "["}:
+    if context.word(1).text == "[" or _has_parenthesis(context):
         inside = list(takewhile(lambda word: word.text not in ")]", context.right))
     elif _has_appositive(context):
         inside = [context.right[0], *takewhile(lambda w: w.text not in STOPS, context.right[1:])]

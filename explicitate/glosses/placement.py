@@ -154,11 +154,9 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
     phrase = parse(gloss.text, context.tongue.code)
     if gloss.type is EditType.SPECIFICATION:
         words = gloss.text if PLACE in domains(sense.categories) else None
-    elif any(term.text.lower() in grammar.unique for term in phrase.core[:3]) and phrase.complement(
-        0
-    ):
+    elif _is_definite(phrase):
         # A capitalised title would read as the next name.
-        words = f"{grammar.definite_article} {gloss.text}" if gloss.text[0].islower() else None
+        words = f"{grammar.definite_article} {gloss.text}" if not gloss.text[0].isupper() else None
     else:
         words = f"{grammar.indefinite_article(gloss.text)} {gloss.text}"
     return ("", f", {words}{'' if is_closed else ','}") if words else None

@@ -21,7 +21,15 @@ MAX_SENSES = 6
 _MAX_NAMESAKES = 40
 _TYPICAL_EDITIONS = 30
 # Wikimedia's own pages, and entries about a name rather than about something that bears it.
-_ABOUT_NAMES = ("disambiguation", "wikimedia", "family name", "given name", "surname", "commons ")
+_ABOUT_NAMES = (
+    "disambiguation",
+    "wikimedia",
+    "family name",
+    "given name",
+    "male name",
+    "surname",
+    "commons ",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,9 +105,9 @@ def _sense(entity: Entity, linked: Mapping[str, Entity], code: str) -> Sense:
     outline = tuple(fact for fact in english if fact.describes)
     # "French painter" is surer than claims, which list every country that there has been.
     worded = next((fact.phrase.countries for fact in outline if fact.phrase.countries), None)
-    # Rivers and ranges cross borders, so one country's claim to them is not where they are.
+    # One country's claim does not place a river, a range, or a thing of unknown kind.
     kinds = categories(head for fact in outline for head in fact.phrase.heads)
-    if worded or kinds & BORDER_CROSSING:
+    if worded or not kinds or kinds & BORDER_CROSSING:
         sure = worded if worded and len(worded) == 1 else set()
         facts = tuple(f for f in facts if f.kind is not Kind.PLACE or f.phrase.countries <= sure)
     label = entity.label(code) or entity.titles.get(code) or next(entity.names(), entity.id)

@@ -52,9 +52,9 @@ def agreement(case: Case, sense: Sense) -> Agreement:
     # Navies reuse even the rarest names.
     if is_distinctive(case) and VEHICLE not in domains(sense.categories):
         return max(found, Agreement.DOUBTFUL)
-    if sense.is_person and (" " not in case.name or _is_regnal(case.name)):
+    if sense.is_person and (" " not in case.name or is_regnal(case.name)):
         # Many bear a surname or a title, and the sources hold only some of them.
-        is_foreign = _is_regnal(case.name) and sense.countries and not case.is_near(sense)
+        is_foreign = is_regnal(case.name) and sense.countries and not case.is_near(sense)
         if is_foreign or found < Agreement.SAME_KIND:
             return Agreement.CONFLICT
     return found
@@ -63,7 +63,7 @@ def agreement(case: Case, sense: Sense) -> Agreement:
 def is_distinctive(case: Case) -> bool:
     """Whether few things can bear the name: it has several words, one rare, and no numeral."""
     is_rare = (case.distance().audience.zipf or 0) < _COMMON_WORDS_ZIPF
-    return " " in case.name and is_rare and not _is_regnal(case.name) and not case.has_many_senses
+    return " " in case.name and is_rare and not is_regnal(case.name) and not case.has_many_senses
 
 
 def _compare(case: Case, sense: Sense) -> Agreement:
@@ -75,7 +75,7 @@ def _compare(case: Case, sense: Sense) -> Agreement:
     countries = {key for key in stated if key.isupper()}
     if reading.countries and countries and not reading.countries & countries:
         # People move, so a composer with a rare name is that composer, whatever the country.
-        is_rare = (case.distance().audience.zipf or 0) < _RARE_ZIPF and not _is_regnal(case.name)
+        is_rare = (case.distance().audience.zipf or 0) < _RARE_ZIPF and not is_regnal(case.name)
         return (
             Agreement.SAME_KIND
             if is_same_kind and is_rare and sense.is_person
@@ -124,6 +124,6 @@ def _overlooks_home_town(case: Case, kept: list[Sense]) -> bool:
     )
 
 
-def _is_regnal(name: str) -> bool:
+def is_regnal(name: str) -> bool:
     words = name.split()
     return len(words) == 2 and bool(NUMERAL.fullmatch(words[1]))

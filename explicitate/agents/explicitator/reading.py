@@ -10,7 +10,7 @@ from contextlib import suppress
 from pydantic import BaseModel, Field
 
 from explicitate import prompts
-from explicitate.agents.explicitator.agreement import Agreement, agreement, narrow
+from explicitate.agents.explicitator.agreement import Agreement, agreement, is_regnal, narrow
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
 from explicitate.agents.explicitator.case import Case, pending
 from explicitate.core.taxonomy import Length, SkipReason
@@ -30,6 +30,7 @@ _EVEN_ZIPF = 3.2
 _ODDS_PER_ZIPF = 0.2
 _ODDS_PER_GAP = 0.12
 _ODDS_IF_FOREIGN_TO_BOTH = 0.1
+_FAMOUS_RULER_EDITIONS = 150
 
 
 class _Reading(BaseModel):
@@ -72,7 +73,11 @@ def _says_enough(case: Case, reading: str) -> bool:
 
 
 def _may_be_known(case: Case) -> bool:
-    is_distant = case.distance(case.senses[0]).familiarity is Familiarity.DISTANT
+    distance = case.distance(case.senses[0])
+    # Readers know the name Louis, and that does not tell them who Louis VIII was.
+    is_minor = distance.editions is not None and distance.editions < _FAMOUS_RULER_EDITIONS
+    is_minor_ruler = is_minor and is_regnal(case.name)
+    is_distant = is_minor_ruler or distance.familiarity is Familiarity.DISTANT
     # The signals describe general readers, and say little of specialists.
     return not case.is_required and (not is_distant or case.segment.audience.profile is not None)
 

@@ -57,10 +57,18 @@ def find(
         # Where this mention could not be glossed, the next one may be.
         if reason not in {SkipReason.PROTECTED, SkipReason.NO_PLACE, SkipReason.INSIDE_GLOSS}:
             memory.meet(context)
-        if aside := existing.aside(context):
+        if (aside := existing.aside(context)) and _could_have_gloss(case, knowledge):
             gloss_end = max(gloss_end, aside.end)
         list_end = context.span.end if in_list or existing.heads_described_list(context) else None
         yield case
+
+
+def _could_have_gloss(case: Case, knowledge: KnowledgeBase) -> bool:
+    """Whether an earlier run may have written its aside. If not, names in it are the author's."""
+    source = case.segment.source
+    has_other_spelling = bool(source) and case.name not in source
+    is_known = knowledge.knows(case.name) or knowledge.places(case.name)
+    return bool(case.rule or has_other_spelling or is_known or is_acronym(case.name))
 
 
 def _settle(case: Case, memory: Memory, in_gloss: bool, in_list: bool) -> SkipReason | None:
