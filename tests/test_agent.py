@@ -186,6 +186,16 @@ def test_an_ordinal_takes_the_definite_article(home):
     assert agent.text("I met Quorvath.").text == "I met Quorvath, the 9th ruler of Brenac."
 
 
+def test_an_entry_about_a_name_is_no_sense_of_it(home):
+    entities = [
+        entity("Q916", "Quorvath", claims={"P31": ["Q917"]}),
+        entity("Q917", "male given name"),
+    ]
+    assert reasons(explicitator(home, entities=entities).text("Quorvath left.")) == {
+        "Quorvath": "not-found"
+    }
+
+
 def test_a_far_town_is_not_a_sentences_subject(home):
     agent = explicitator(home, ScriptedModel({"Sighisoara": "town in Romania"}))
     assert reasons(agent.text("Sighisoara dies at the end.")) == {"Sighisoara": "unsure"}

@@ -70,9 +70,10 @@ def test_scores_equal_stock_scores_even_when_the_pool_is_small(architecture, tmp
 
 
 @pytest.mark.skipif(choose_precision("auto", torch.device("cpu")) != "int8", reason="needs x86")
-def test_int8_stays_close_to_full_precision(model):
+@pytest.mark.parametrize("precision", ["int8", "bfloat16"])
+def test_narrow_formats_stay_close_to_full_precision(model, precision):
     continuations = [Continuation(prompt, " Paris.") for prompt in PROMPTS[:2]]
-    assert LocalModel(SMALL, "cpu", "int8").score(continuations) == pytest.approx(
+    assert LocalModel(SMALL, "cpu", precision).score(continuations) == pytest.approx(
         model.score(continuations), abs=0.7
     )
 

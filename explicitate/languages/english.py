@@ -19,7 +19,9 @@ _IRREGULAR_PASTS = words("""
     thought threw thrown told took undertook underwent went withdrew won wore worn written wrote
 """)
 _PROPER_ADJECTIVES = words("""
-    arab arabic baroque catholic celtic gothic homeric islamic nazi norse romantic slavic soviet
+    arab arabic atlantic baltic baroque bourbon byzantine catholic celtic gallic germanic gothic
+    hispanic homeric islamic latin nazi nordic norse orthodox pacific protestant romantic semitic
+    slavic soviet teutonic turkic
 """)
 
 

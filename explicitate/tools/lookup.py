@@ -26,7 +26,6 @@ _ABOUT_NAMES = (
     "wikimedia",
     "family name",
     "given name",
-    "male name",
     "surname",
     "commons ",
 )
@@ -96,7 +95,12 @@ def look_up(
 
 def describe(knowledge: KnowledgeBase, entities: Collection[Entity], code: str) -> list[Sense]:
     linked = knowledge.get(id for entity in entities for id in entity.links())
-    return [_sense(entity, linked, code) for entity in entities]
+    senses = [_sense(entity, linked, code) for entity in entities]
+    return [sense for sense in senses if not _is_about_a_name(sense)]
+
+
+def _is_about_a_name(sense: Sense) -> bool:
+    return any(kind in fact.text.lower() for fact in sense.outline[:1] for kind in _ABOUT_NAMES)
 
 
 def _sense(entity: Entity, linked: Mapping[str, Entity], code: str) -> Sense:
@@ -148,8 +152,6 @@ def _is_quarter(sense: Sense) -> bool:
 
 def bears(entity: Entity, name: str) -> bool:
     """The index ignores case, but PAN is not Pan, and a name is not the noun that it spells."""
-    if any(kind in entity.descriptions.get("en", "").lower() for kind in _ABOUT_NAMES):
-        return False
     if name.islower():
         return True
     if entity.labels.get("en", "").islower():

@@ -16,7 +16,13 @@ from explicitate.llm.chat import TEMPLATE_OPTIONS, as_text, chat_turns
 from explicitate.llm.local.attention import pooled_attention
 from explicitate.llm.local.decoding import Decoder, compile_schema
 from explicitate.llm.local.hub import load_pretrained
-from explicitate.llm.local.precision import choose_device, choose_precision, float_type, quantise
+from explicitate.llm.local.precision import (
+    choose_device,
+    choose_precision,
+    float_type,
+    pack,
+    quantise,
+)
 from explicitate.llm.local.scheduler import Scheduler, Task
 from explicitate.llm.protocol import Continuation, Message, Reply, Request, Usage
 
@@ -144,4 +150,6 @@ class LocalModel:
         )
         if int8:
             quantise(model, float_type(self._device))
+        elif self._precision == "bfloat16" and self._device.type == "cpu":
+            pack(model)
         return Scheduler(model.to(self._device))

@@ -1,5 +1,6 @@
 """Choosing a device and a number format, and making CPU matrix products fast."""
 
+from collections.abc import Callable
 from functools import cache
 
 import torch
@@ -43,11 +44,33 @@ def choose_precision(precision: Precision, device: torch.device) -> str:
 def quantise(model: nn.Module, dtype: torch.dtype) -> None:
     """Swap every linear layer for an int8 one; the rest of the model computes in `dtype`."""
     activations = _Activations()
+    _swap_linears(model, lambda linear: Int8Linear(linear, activations, dtype))
+    model.to(dtype)
+
+
+def pack(model: nn.Module) -> None:
+    """On a CPU with bfloat16, lay the weights out once as oneDNN reads them, not in every pass."""
+    if not _cpu_has("avx512_bf16", "amx_bf16") or not torch.backends.mkldnn.is_available():
+        return
+    _swap_linears(model, PackedLinear)
+
+
+def _swap_linears(model: nn.Module, swap: Callable[[nn.Linear], nn.Module]) -> None:
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear) and child.in_features % _ROTATION == 0:
-                setattr(parent, name, Int8Linear(child, activations, dtype))
-    model.to(dtype)
+                setattr(parent, name, swap(child))
+
+
+class PackedLinear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), 64)
+        self.bias = linear.bias
+
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = torch.ops.mkldnn._linear_pointwise(x, self._weight, self.bias, "none", [], "")
+        return y
 
 
 class _Activations:
