@@ -49,7 +49,7 @@ class Answers:
             except LookupFailedError as error:
                 if strict:
                     raise
-                logger.info("%s", error)
+                logger.debug("%s", error)
                 continue
             self._store.remember(
                 {q: json.dumps(answer) for key, answer in fresh.items() for q in questions[key]}
