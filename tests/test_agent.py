@@ -392,6 +392,11 @@ def test_a_long_paragraph_reaches_the_model_in_excerpts(home):
     assert len(model.requests[0].prompt[-1].content) < 300
 
 
+def test_async_rows_are_one_document(home):
+    rows = [{"doc": "a", "translation": "Varnac left."}] * 2
+    assert [len(result.edits) for result in asyncio.run(explicitator(home).arun(rows))] == [1, 0]
+
+
 def test_a_source_alone_is_translated_first(home):
     model = ScriptedModel()
     model.reply = lambda request: model.answer(request) if request.schema else "Varnac left."

@@ -16,6 +16,9 @@ from tests.world import SHARED, explicitator
             "In Brenac, Odile de la Vigne met Jean-Luc d'Orval.",
             ["Brenac", "Odile de la Vigne", "Jean-Luc d'Orval"],
         ),
+        pytest.param(
+            "Vell " * 100 + "and " + "(" * 600 + " then Brenac", ["Brenac"], id="no name is so long"
+        ),
         ("PiS lost.", ["PiS"]),
         ("Voters left. Varnac's son stayed.", ["Varnac"]),
         ("The Bank of the North hired Dr. J. R. Vell.", ["Bank of the North", "J. R. Vell"]),

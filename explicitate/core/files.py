@@ -1,6 +1,7 @@
 """Reading and writing users' files."""
 
 import io
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from explicitate.core.errors import InputError
 
 # What editors and spreadsheets save. Given a choice of code pages, it reads "Jaurès" as "Jaurčs".
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Polish saved as Windows-1250 reads as "Bia³ystok", which must not be written back.
+_SIGN_IN_WORD = re.compile(r"[A-Za-zó][¹³¿Ÿ][a-z]|[£¯][a-zó]{2}")
 
 
 def read_text(path: Path) -> str:
@@ -21,7 +24,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None:
+    if match is None or (match.encoding == "cp1252" and _SIGN_IN_WORD.search(str(match))):
         raise InputError(f"{path} is not text in a known encoding: save it as UTF-8")
     return str(match)
 

@@ -21,7 +21,9 @@ _OPENERS = words("\" ' ( [ : - * > #")
 _ENTITY_LABELS = words("PERSON PER ORG GPE LOC FAC EVENT WORK_OF_ART PRODUCT MISC")
 _ELISION = re.compile(r"(?:d|l|al|el|dell)?['’-](?=\w)")
 NUMERAL = re.compile(r"(?=[IVX])X{0,3}(IX|IV|V?I{0,3})(e|er|\.)?")
+_UNBROKEN = re.compile(r"(?<!\S)\S{500,}")
 _LONGEST_NAME = 12
+_LONGEST_RUN = 300
 _CONTEXT = 24
 # A shorter line ends where its writer ended it; a longer one may just have been wrapped.
 _WRAPPED_LINE = 48
@@ -89,7 +91,9 @@ def find_mentions(
 def split_sentences(text: str, language_code: str) -> list[list[Word]]:
     """Each sentence's words and punctuation. Web and mail addresses are one word."""
     sentences: list[list[Word]] = []
-    for token in language(language_code).nlp(text):
+    # spaCy peels punctuation off one mark at a time, which is quadratic in an unbroken stretch.
+    tame = _UNBROKEN.sub(lambda stretch: "x" * len(stretch[0]), text)
+    for token in language(language_code).nlp(tame):
         if token.is_sent_start or (token.is_space and _ends_line(text, token.idx, token.text)):
             # spaCy leaves a sentence's opening quotation mark with the sentence before.
             last = sentences[-1][-1] if sentences and sentences[-1] else None
@@ -98,7 +102,8 @@ def split_sentences(text: str, language_code: str) -> list[list[Word]]:
             )
             sentences.append([sentences[-1].pop()] if is_opening else [])
         if not token.is_space:
-            sentences[-1].append(Word(token.text, token.idx, token.idx + len(token.text)))
+            end = token.idx + len(token.text)
+            sentences[-1].append(Word(text[token.idx : end], token.idx, end))
     return [sentence for sentence in sentences if sentence]
 
 
@@ -126,7 +131,7 @@ class _Finder:
         start = 0
         while start < len(self.words):
             end = self._name_end(start)
-            if end > start:
+            if end > start and self.words[end - 1].end - self.words[start].start <= _LONGEST_RUN:
                 yield Mention(
                     self._spelling(start, end),
                     Span(self.words[start].start, self.words[end - 1].end),
