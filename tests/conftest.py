@@ -1,9 +1,11 @@
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from explicitate.app.cli import main
 from explicitate.knowledge.gazetteer import open_gazetteer
 
 settings.register_profile(
@@ -38,3 +40,17 @@ def home(tmp_path_factory, indexed_home, monkeypatch):
     shutil.copytree(indexed_home, home, dirs_exist_ok=True, copy_function=os.link)
     monkeypatch.setenv("EXPLICITATE_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def invoke(monkeypatch, capsys, tmp_path):
+    """Runs the command line in `tmp_path`, and gives its status, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments):
+        monkeypatch.setattr(sys, "argv", ["explicitate", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, *capsys.readouterr()
+
+    return invoke

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from explicitate.app.cli import main
 from tests.model_server import serving
 from tests.wikimedia.standin import StandIn, item
 from tests.world import ENTITIES, SHARED, write_rows
@@ -16,17 +15,9 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture
-def cli(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
+def cli(invoke, tmp_path):
     write_rows(tmp_path / "pack.jsonl", ENTITIES)
-
-    def cli(*arguments):
-        monkeypatch.setattr(sys, "argv", ["explicitate", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return cli
+    return invoke
 
 
 @pytest.fixture

@@ -1,1 +1,4 @@
 """Thin shells over the public API."""
+
+BAD_INPUT, INCOMPLETE = 2, 3
+"""Exit statuses."""

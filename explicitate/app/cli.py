@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explicitate.app import display, evaluate, kb, options, rate
+from explicitate.app import BAD_INPUT, INCOMPLETE, display, evaluate, kb, options, rate
 from explicitate.app.display import count, notice
 from explicitate.core.errors import ExplicitateError, InputError
 from explicitate.core.taxonomy import SkipReason
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from explicitate.batch.run import Summary
     from explicitate.core.result import Result
 
-BAD_INPUT, INCOMPLETE = 2, 3
 
 app = typer.Typer(
     help="Add the background that a translation's new readers lack, with a source for every fact.",
@@ -167,16 +166,13 @@ def _finish(summary: "Summary", explicitator: "Explicitator") -> None:
     if knowledge.withheld and explicitator.settings.online is None:
         names = count(len(knowledge.withheld), "name")
         notice(f"Used local knowledge only; --online would look up {names} on Wikimedia.")
-    problems = {
-        "could not be looked up on Wikimedia": count(len(knowledge.failed), "name"),
-        "got no usable reply from the model": count(
-            summary.skipped[SkipReason.MODEL_FAILED], "name"
-        ),
-        "could not be processed": count(summary.errors, "segment"),
-    }
-    for problem, number in problems.items():
-        if not number.startswith("0 "):
-            notice(f"{number} {problem}.", "yellow")
+    for number, noun, problem in (
+        (len(knowledge.failed), "name", "could not be looked up on Wikimedia"),
+        (summary.skipped[SkipReason.MODEL_FAILED], "name", "got no usable reply from the model"),
+        (summary.errors, "segment", "could not be processed"),
+    ):
+        if number:
+            notice(f"{count(number, noun)} {problem}.", "yellow")
     if knowledge.failed or not summary.complete:
         raise typer.Exit(INCOMPLETE)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from explicitate.app import options
+from explicitate.app import INCOMPLETE, options
 from explicitate.app.display import notice
 from explicitate.app.grids import show_grid
 from explicitate.core.errors import InputError
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from explicitate.eval.run import Run
     from explicitate.eval.scoring import Comparison
 
-INCOMPLETE = 3
 
 app = typer.Typer(help="Measure whether glosses help.", no_args_is_help=True)
 
@@ -182,10 +181,9 @@ def compare(
 @contextmanager
 def writing(path: Path, inputs: Sequence[Path]) -> Iterator[Path]:
     """A draft of an output, opened first so that a bad path costs no work."""
-    from explicitate.core.files import replacing, same_file
+    from explicitate.core.files import refuse_overwrite, replacing
 
-    if any(same_file(path, other) for other in inputs):
-        raise InputError(f"the output {path} is an input: choose another path")
+    refuse_overwrite(path, inputs)
     with replacing(path) as draft:
         yield draft
     notice(f"Wrote {path}.")

@@ -66,14 +66,11 @@ def export(
 ) -> None:
     """Write a knowledge pack, so that a run can be repeated offline or elsewhere."""
     from explicitate.api import Explicitator
-    from explicitate.core.files import same_file
+    from explicitate.core.files import refuse_overwrite
     from explicitate.knowledge.pack import write_pack
 
     settings = options.settings(context)
-    if any(
-        path and same_file(pack, path) for path in (used_by, settings.glossary, *settings.knowledge)
-    ):
-        raise InputError(f"the output {pack} is an input: choose another path")
+    refuse_overwrite(pack, [used_by, settings.glossary, *settings.knowledge])
     with Explicitator(settings, online=False, system="agent") as explicitator:
         entities = explicitator.entities_used(used_by) if used_by else explicitator.knowledge.store
         notice(f"{pack}: {count(write_pack(entities, pack), 'item')}.")

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from explicitate.app import evaluate, options
+from explicitate.app import INCOMPLETE, evaluate, options
 from explicitate.app.display import count, notice
-from explicitate.app.evaluate import INCOMPLETE, writing
+from explicitate.app.evaluate import writing
 from explicitate.app.grids import show_grid
 from explicitate.core.errors import InputError
 

@@ -1,9 +1,10 @@
 """Reading and writing users' files."""
 
+import hashlib
 import io
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -53,3 +54,16 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def same_file(a: Path, b: Path) -> bool:
     return a.exists() and b.exists() and a.samefile(b)
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
+    if any(path and same_file(output, path) for path in inputs):
+        raise InputError(f"the output {output} is an input: choose another path")
+
+
+def sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None

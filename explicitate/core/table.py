@@ -10,6 +10,9 @@ from explicitate.core.errors import InputError
 from explicitate.core.files import read_text, split_lines
 from explicitate.core.segment import MAX_CHARACTERS
 
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+"""A spreadsheet runs a cell that begins with one of these."""
+
 _DELIMITERS = "\t,;|"
 _TITLE_LINES = 50
 _ESCAPED_QUOTE = re.compile(r'(^|\t)"[^\t]*""')

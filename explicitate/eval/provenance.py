@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from explicitate import prompts
+from explicitate.core.files import sha256
 from explicitate.core.settings import Settings
 from explicitate.eval.run import Cost
 from explicitate.knowledge.base import KnowledgeBase
@@ -22,8 +23,7 @@ def digest(data: bytes) -> str:
 
 
 def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:_HASH_DIGITS]
+    return sha256(path)[:_HASH_DIGITS]
 
 
 def prompts_digest() -> str:

@@ -9,9 +9,7 @@ from explicitate.core.errors import InputError
 from explicitate.core.files import read_text, split_lines
 from explicitate.core.result import Result
 from explicitate.core.table import column_key
-from explicitate.formats.rows import Defaults, free_name
-
-_RESULT_FIELDS = ("text", "edits", "skipped", "error")
+from explicitate.formats.rows import RESULT_FIELDS, Defaults, free_name
 
 
 class JsonLines:
@@ -33,7 +31,7 @@ class JsonLines:
             output = {
                 "translation" if column_key(name) == "translation" else name: value
                 for name, value in row.items()
-                if not (is_earlier_output and name in _RESULT_FIELDS)
+                if not (is_earlier_output and name in RESULT_FIELDS)
             }
             for name, value in result.record().items():
                 if name in output and name != "translation":

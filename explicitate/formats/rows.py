@@ -11,6 +11,7 @@ from explicitate.core.segment import Segment
 from explicitate.core.table import column_key
 
 FIELDS = ("translation", "source", "doc", "from", "audience")
+RESULT_FIELDS = ("text", "edits", "skipped", "error")
 
 
 class SourceFile(Protocol):

@@ -9,11 +9,8 @@ from pathlib import Path
 
 from explicitate.core.errors import InputError
 from explicitate.core.result import Result
-from explicitate.core.table import column_key, read_table
-from explicitate.formats.rows import Defaults, free_name
-
-_ADDED = ("text", "edits", "skipped", "error")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from explicitate.core.table import FORMULA_STARTS, column_key, read_table
+from explicitate.formats.rows import RESULT_FIELDS, Defaults, free_name
 
 
 class Delimited:
@@ -32,10 +29,11 @@ class Delimited:
         # An earlier run's columns are filled anew; a user's own of the same name is kept.
         if not {"text", "edits"} <= set(keys):
             header = [
-                free_name(k, keys) if k in _ADDED else n for n, k in zip(header, keys, strict=True)
+                free_name(k, keys) if k in RESULT_FIELDS else n
+                for n, k in zip(header, keys, strict=True)
             ]
             keys = [column_key(name) for name in header]
-        added = [name for name in ("translation", *_ADDED) if name not in keys]
+        added = [name for name in ("translation", *RESULT_FIELDS) if name not in keys]
         keys += added
         yield self._table.title + self._line([*header, *added])
         for (_, cells), segment, result in zip(
@@ -65,5 +63,5 @@ def _cells(result: Result, *, translated: bool) -> dict[str, str]:
         cells["translation"] = result.translation
     # What the model began must not run in a spreadsheet; a user's own leading dash stays.
     if translated or result.text[:1] != result.translation[:1]:
-        cells = {n: f"'{c}" if c.startswith(_FORMULA_STARTS) else c for n, c in cells.items()}
+        cells = {n: f"'{c}" if c.startswith(FORMULA_STARTS) else c for n, c in cells.items()}
     return cells

@@ -1,6 +1,5 @@
 """Knowledge packs: JSON Lines, one entity a line, perhaps compressed."""
 
-import hashlib
 import logging
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +9,7 @@ import smart_open
 from pydantic import ValidationError
 
 from explicitate.core.errors import InputError, describe
-from explicitate.core.files import replacing
+from explicitate.core.files import replacing, sha256
 from explicitate.knowledge.entity import Entity
 from explicitate.knowledge.store import FORMAT_VERSION as STORE_VERSION
 from explicitate.knowledge.store import Store
@@ -60,12 +59,7 @@ def write_pack(entities: Iterable[Entity], path: Path) -> int:
 
 def open_pack(path: Path, home: Path) -> Store:
     """A pack as a store of its own, so that using it once does not change later runs."""
-    try:
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    return indexed(home, digest, path.name, lambda: read_pack(path))
+    return indexed(home, sha256(path)[:16], path.name, lambda: read_pack(path))
 
 
 def indexed(home: Path, key: str, title: str, entities: Callable[[], Iterable[Entity]]) -> Store:

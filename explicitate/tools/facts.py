@@ -12,11 +12,11 @@ from explicitate.core.result import Evidence
 from explicitate.knowledge import entity as schema
 from explicitate.knowledge.entity import Entity, Office, name_key
 from explicitate.knowledge.gazetteer import country_codes
+from explicitate.knowledge.wikimedia.items import is_item_id
 from explicitate.languages import language
 from explicitate.tools.mentions import split_sentences
 from explicitate.tools.phrases import Phrase, as_common_noun, parse, without_brackets
 
-_ITEM = re.compile(r"Q[1-9]\d*")
 _CLOSED_YEARS = re.compile(r"\b\d{3,4}\s*(?:[-–]|to)\s*\d{2,4}\b")
 _LEAD_CHARACTERS = 1200
 
@@ -56,7 +56,7 @@ def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Ite
     """Facts in the language `code`, the most telling first."""
     grammar = language(code).grammar
     url = entity.url or (
-        f"https://www.wikidata.org/wiki/{entity.id}" if _ITEM.fullmatch(entity.id) else None
+        f"https://www.wikidata.org/wiki/{entity.id}" if is_item_id(entity.id) else None
     )
 
     def fact(kind: Kind, text: str, quoted: str | None = None) -> Fact:

@@ -107,6 +107,10 @@ def split_sentences(text: str, language_code: str) -> list[list[Word]]:
     return [sentence for sentence in sentences if sentence]
 
 
+def split_words(text: str, language_code: str) -> list[Word]:
+    return [word for sentence in split_sentences(text, language_code) for word in sentence]
+
+
 def _ends_line(text: str, position: int, space: str) -> bool:
     line = text[max(position - _WRAPPED_LINE, 0) : position]
     is_short = "\n" in line or len(line) < _WRAPPED_LINE

@@ -11,7 +11,7 @@ from explicitate.tools.alignment import Aligner
 from explicitate.tools.distance import measure_distance
 from explicitate.tools.facts import lead_evidence
 from explicitate.tools.lookup import Sense, describe, look_up
-from explicitate.tools.mentions import find_mentions, split_sentences
+from explicitate.tools.mentions import find_mentions, split_words
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
@@ -37,10 +37,8 @@ class Toolkit:
         self, source: str, translation: str, source_language: str, language: str = "en"
     ) -> list[Record]:
         """For each word of a translation, give the source words that it renders; often none."""
-        origins, words = (
-            [word for sentence in split_sentences(text, _code(tag)) for word in sentence]
-            for text, tag in ((source, source_language), (translation, language))
-        )
+        origins = split_words(source, _code(source_language))
+        words = split_words(translation, _code(language))
         (links,) = self._aligner.align([([w.text for w in origins], [w.text for w in words])])
         records: list[Record] = [{**word._asdict(), "source": []} for word in words]
         for i, j in sorted(links):

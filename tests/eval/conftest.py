@@ -1,22 +1,11 @@
-import sys
-
 import pytest
 
-from explicitate.app.cli import main
 from tests.eval.quiz import play, write_outputs
 
 
 @pytest.fixture
-def cli(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def cli(line):
-        monkeypatch.setattr(sys, "argv", ["explicitate", *line.split()])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return cli
+def cli(invoke):
+    return lambda line: invoke(*line.split())
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """The agent's working record of one name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from explicitate.core.locale import Locale
 from explicitate.core.result import Step
 from explicitate.core.segment import Segment
 from explicitate.core.taxonomy import SkipReason
@@ -61,6 +63,11 @@ class Case:
         """Of one sense, or of the bare name."""
         if sense and sense.entity.id in self.distances:
             return self.distances[sense.entity.id]
+        return self.measure(sense)
+
+    def measure(
+        self, sense: Sense | None, hops: Mapping[Locale, Mapping[str, int]] | None = None
+    ) -> Distance:
         segment = self.segment
         return measure_distance(
             self.name,
@@ -68,6 +75,7 @@ class Case:
             segment.source_locale,
             sense,
             source_name=self.source_name,
+            hops=hops,
         )
 
     def is_near(self, sense: Sense) -> bool:

@@ -53,15 +53,15 @@ def is_hard(case: Case, knowledge: KnowledgeBase) -> bool:
         return False
     if case.skip is SkipReason.NO_EVIDENCE:
         return knowledge.wikimedia is not None
+    if case.skip not in {SkipReason.NOT_FOUND, SkipReason.UNSURE}:
+        return False
     distance = case.distance()
+    matters = (distance.source.zipf or 0) >= _MATTERS_ZIPF
     if distance.is_acronym:
-        matters = (distance.source.zipf or 0) >= _MATTERS_ZIPF
-        return case.skip in {SkipReason.NOT_FOUND, SkipReason.UNSURE} and (
-            matters or case.is_required
-        )
+        return matters or case.is_required
     # A name that its own readers often meet should have an entry, so this spelling may be off.
-    matters = distance.is_one_word and (distance.source.zipf or 0) >= _MATTERS_ZIPF
-    is_misspelt = matters and distance.gap >= _MATTERS_GAP and case.source_name != case.name
+    is_theirs = matters and distance.is_one_word and distance.gap >= _MATTERS_GAP
+    is_misspelt = is_theirs and case.source_name != case.name
     return case.skip is SkipReason.NOT_FOUND and (is_misspelt or case.is_required)
 
 

@@ -20,10 +20,10 @@ from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, Name, name_key
 from explicitate.languages import language
 from explicitate.tools.alignment import Aligner, Links
-from explicitate.tools.distance import Familiarity, measure_distance
+from explicitate.tools.distance import Familiarity
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense, look_up
-from explicitate.tools.mentions import Word, find_mentions, is_acronym, split_sentences
+from explicitate.tools.mentions import Word, find_mentions, is_acronym, split_words
 
 _NOTE = re.compile(r"^[ \t]*\[\d+\] .*", re.MULTILINE)
 _LIST_GAP = re.compile(r",?\s*(\w{1,3}|&)?\s*")
@@ -123,16 +123,10 @@ def _needs_alignment(cases: list[Case]) -> bool:
     )
 
 
-def _source_code(segment: Segment) -> str:
-    return segment.source_locale.language if segment.source_locale else "xx"
-
-
 def _words(segment: Segment) -> tuple[list[Word], list[Word]]:
-    source = split_sentences(segment.source, _source_code(segment))
-    target = split_sentences(segment.translation, segment.audience.language)
-    return [word for words in source for word in words], [
-        word for words in target for word in words
-    ]
+    origin = segment.source_locale.language if segment.source_locale else "xx"
+    source = split_words(segment.source, origin)
+    return source, split_words(segment.translation, segment.audience.language)
 
 
 def _read_alignment(
@@ -169,12 +163,11 @@ def _source_spelling(linked: list[Word], source: Sequence[Word], text: str) -> s
 
 def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
     """Find each name's senses, with one round of requests for the whole batch."""
-    cases = pending(cases)
-    languages = {name.language for case in cases for name in _spellings(case)}
-    names = {name for case in cases for name in _spellings(case)}
-    failed = knowledge.fetch(names, languages - {"xx"})
-    for case in cases:
-        segment, spellings = case.segment, _spellings(case)
+    wanted = {case: _spellings(case) for case in pending(cases)}
+    names = {name for spellings in wanted.values() for name in spellings}
+    failed = knowledge.fetch(names, {name.language for name in names})
+    for case, spellings in wanted.items():
+        segment = case.segment
         case.senses = look_up(
             knowledge,
             [name.text for name in spellings],
@@ -210,16 +203,7 @@ def measure(cases: list[Case], knowledge: KnowledgeBase) -> None:
     cases = pending(cases)
     hops = _hops(cases, knowledge)
     for case in cases:
-        segment = case.segment
-        for sense in case.senses:
-            case.distances[sense.entity.id] = measure_distance(
-                case.name,
-                segment.audience.locale,
-                segment.source_locale,
-                sense,
-                source_name=case.source_name,
-                hops=hops,
-            )
+        case.distances = {s.entity.id: case.measure(s, hops) for s in case.senses}
         familiar = [case.distance(s).familiarity is Familiarity.FAMILIAR for s in case.senses]
         case.note("measure", str(case.distance(case.senses[0])))
         if all(familiar) and not case.is_required:

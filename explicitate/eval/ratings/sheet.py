@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from explicitate.core.errors import InputError
-from explicitate.core.table import column_key, read_table
+from explicitate.core.table import FORMULA_STARTS, column_key, read_table
 
 QUESTIONS = ("needed", "right", "fits")
 MODEL_LABEL = "model-labelled: "
 
 _COLUMNS = ("item", "readers", "passage", *QUESTIONS, "rater")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ANSWERS = {
     **dict.fromkeys(["yes", "y", "1", "1.0", "true"], True),
     **dict.fromkeys(["no", "n", "0", "0.0", "false"], False),
@@ -40,7 +39,7 @@ def write_sheet(rows: Iterable[Row], path: Path) -> None:
 
 
 def _inert(cell: str) -> str:
-    return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
 
 
 def read_sheet(path: Path) -> list[Row]:
