@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explicitate.app import BAD_INPUT, INCOMPLETE, display, evaluate, kb, options, rate
+from explicitate.app import BAD_INPUT, INCOMPLETE, classifier, detect, display, evaluate, kb, options, rate
 from explicitate.app.display import count, notice
 from explicitate.core.errors import ExplicitateError, InputError
 from explicitate.core.taxonomy import SkipReason
@@ -28,6 +28,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(detect.app)
+app.add_typer(classifier.app)
 app.add_typer(kb.app, name="kb")
 evaluate.app.add_typer(rate.app)
 app.add_typer(evaluate.app, name="eval")

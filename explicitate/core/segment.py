@@ -25,6 +25,17 @@ class Span(NamedTuple):
         return text[self.start : self.end]
 
 
+class Budget(NamedTuple):
+    """The most characters that may be added to one part of a segment, such as a subtitle cue.
+
+    What goes before the words explained counts in the part that holds their first character, and
+    the rest in the part that holds their last.
+    """
+
+    span: Span
+    characters: int
+
+
 @dataclass(frozen=True, slots=True)
 class Segment:
     """A passage, its readers, and what its file format allows."""
@@ -41,6 +52,8 @@ class Segment:
     budget: int | None = None
     """The most characters that edits may add."""
     placements: frozenset[Placement] = frozenset(Placement)
+    part_budgets: tuple[Budget, ...] = ()
+    """In order and apart."""
 
     def __post_init__(self) -> None:
         for text in (self.translation, self.source):

@@ -1,0 +1,5 @@
+"""`mine` and `train`."""
+
+import typer
+
+app = typer.Typer()

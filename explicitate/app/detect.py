@@ -1,0 +1,5 @@
+"""`detect`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""The pipeline without a language model: mining, classifiers, and rule-based generation."""
