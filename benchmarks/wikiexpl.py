@@ -2,43 +2,21 @@
 
 import json
 import random
-import re
 import sys
 from pathlib import Path
 
-COUNTRIES = {"france": "fr", "poland": "pl", "spain": "es"}
-SPACING = [
-    (r" ([,.;:!?%)\]])", r"\1"),
-    (r"([(\[]) ", r"\1"),
-    (r" ?(['’]) ?s\b", r"\1s"),
-    (r"\b([dlDL]) ?(['’]) ?", r"\1\2"),
-    (r'" (.*?) "', r'"\1"'),
-]
-
-
-def detokenise(tokens: list[str]) -> str:
-    text = " ".join(tokens)
-    for pattern, replacement in SPACING:
-        text = re.sub(pattern, replacement, text)
-    return text
+from explicitate import Settings
+from explicitate.eval import wikiexpl
 
 
 def pairs(data: Path) -> list[dict[str, str]]:
-    """Each distinct pair once, in a fixed random order."""
-    rows = {}
-    for country, language in COUNTRIES.items():
-        file = data / "wikiexpl" / f"explicitations.{country}.json"
-        for index, pair in json.loads(file.read_text(encoding="utf-8"))["candidates"].items():
-            translation = detokenise(pair["tgt_toks"])
-            rows[translation] = {
-                "id": f"{language}-{index}",
-                "from": language,
-                "source": detokenise(pair["src_toks"]),
-                "translation": translation,
-            }
-    shuffled = list(rows.values())
-    random.Random(0).shuffle(shuffled)
-    return shuffled
+    """In a fixed random order."""
+    rows = [
+        {"id": e.id, "from": e.language, "source": e.pair.source, "translation": e.pair.translation}
+        for e in wikiexpl.read(data, Settings.load().home)
+    ]
+    random.Random(0).shuffle(rows)
+    return rows
 
 
 if __name__ == "__main__":

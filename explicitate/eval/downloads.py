@@ -16,6 +16,10 @@ class Pinned(NamedTuple):
     path: str
     sha256: str
 
+    def locate(self, data: Path | None, home: Path) -> Path:
+        """The file in the user's folder if there is one, or else from upstream."""
+        return data / self.path if data else self.fetch(home)
+
     def fetch(self, home: Path) -> Path:
         """The file, downloaded if this is its first use."""
         url = f"{HOST}/{self.repository}/{self.commit}/{self.path}"

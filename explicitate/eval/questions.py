@@ -43,8 +43,7 @@ class _File(BaseModel):
 
 
 def locate(lang: str, data: Path | None, home: Path) -> Path:
-    """The set's file: in the user's folder if there is one, or else from upstream."""
-    return data / SETS[lang].path if data else SETS[lang].fetch(home)
+    return SETS[lang].locate(data, home)
 
 
 def read_questions(path: Path) -> list[Question]:
