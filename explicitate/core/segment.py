@@ -54,9 +54,11 @@ class Segment:
     placements: frozenset[Placement] = frozenset(Placement)
     part_budgets: tuple[Budget, ...] = ()
     """In order and apart."""
+    context: str = ""
+    """What the user knows of the occasion: venue, date, speaker."""
 
     def __post_init__(self) -> None:
-        for text in (self.translation, self.source):
+        for text in (self.translation, self.source, self.context):
             if len(text) > MAX_CHARACTERS:
                 raise InputError(f"a passage may have {MAX_CHARACTERS:,} characters at most")
             try:

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -17,7 +18,7 @@ from pydantic_settings import (
 
 from explicitate.core.errors import InputError, describe
 from explicitate.core.locale import Locale
-from explicitate.core.taxonomy import Length, Placement
+from explicitate.core.taxonomy import DEFAULT_TYPES, Amount, EditType, Length, Placement
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 DEFAULT_ALIGNER = "google-bert/bert-base-multilingual-cased"
@@ -39,6 +40,19 @@ def _split_paths(value: object) -> object:
     return [value] if isinstance(value, Path) else value
 
 
+def _split_types(value: object) -> object:
+    """Types by their PETra names, with `default` and `all` for those sets."""
+    known = {"DEFAULT": DEFAULT_TYPES, "ALL": frozenset(EditType)}
+    known |= {kind.value: frozenset({kind}) for kind in EditType}
+    names = value.replace(",", " ").split() if isinstance(value, str) else value
+    if not isinstance(names, Collection):
+        return value
+    keys = [str(name).upper().replace("_", "-") for name in names]
+    if not keys or set(keys) - set(known):
+        raise ValueError(f"choose among {', '.join(EditType)}, default and all")
+    return frozenset().union(*(known[key] for key in keys))
+
+
 Url = Annotated[str, AfterValidator(_check_url)]
 LocaleTag = Annotated[str, AfterValidator(lambda tag: str(Locale.parse(tag)))]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -53,12 +67,21 @@ class Settings(BaseSettings):
 
     home: UserPath = user_data_path("explicitate")
 
-    system: Literal["agent", "plain"] = "agent"
+    system: Literal["agent", "rules", "plain"] = "agent"
     source_locale: LocaleTag | None = None
     audience: LocaleTag = "en-US"
     profile: str | None = Field(default=None, max_length=200)
     length: Length = Length.AUTO
     placement: Placement | None = None
+    amount: Amount = Amount.NORMAL
+    max_words: int | None = Field(default=None, ge=0)
+    """The most words that may be added to a document."""
+    types: Annotated[frozenset[EditType], NoDecode, BeforeValidator(_split_types)] = DEFAULT_TYPES
+    replace: bool = False
+    context: str | None = Field(default=None, max_length=1000)
+    characters_per_second: float = Field(default=21, gt=0)
+    line_length: int = Field(default=42, ge=1)
+    lines: int = Field(default=2, ge=1)
     tool_steps: int = Field(default=2, ge=0, le=8)
     batch_size: int = Field(default=64, ge=1)
     aligner: str = DEFAULT_ALIGNER

@@ -26,6 +26,15 @@ class EditType(StrEnum):
     DEIXIS = "DEIX"
 
 
+# The others missed the bar for precision with the default model: see docs/types.md.
+DEFAULT_TYPES = frozenset(EditType) - {
+    EditType.WORDPLAY,
+    EditType.NARROWER_TERM,
+    EditType.REFERENT,
+    EditType.DEIXIS,
+}
+
+
 class Style(StrEnum):
     ADD = "add"
     REPLACE = "replace"
@@ -40,6 +49,14 @@ class Length(StrEnum):
     LONG = "long"
 
 
+class Amount(StrEnum):
+    """How readily things are explained."""
+
+    SPARING = "sparing"
+    NORMAL = "normal"
+    GENEROUS = "generous"
+
+
 class Placement(StrEnum):
     PREMODIFIER = "premodifier"
     HEAD_NOUN = "head-noun"
@@ -49,7 +66,7 @@ class Placement(StrEnum):
 
 
 class SkipReason(StrEnum):
-    """Why a name was left alone."""
+    """Why a name, term or quantity was left alone."""
 
     FAMILIAR = "familiar"
     ALREADY_EXPLAINED = "already-explained"
@@ -63,6 +80,7 @@ class SkipReason(StrEnum):
     NO_EVIDENCE = "no-evidence"
     NO_PLACE = "no-place"
     OVER_BUDGET = "over-budget"
+    TYPE_OFF = "type-off"
     MODEL_FAILED = "model-failed"
 
     @property

@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from explicitate.agents.explicitator.case import Case
 from explicitate.core.taxonomy import SkipReason
+from explicitate.survey.case import Case
 from explicitate.tools.categories import (
     BUILDING,
     PERSON,

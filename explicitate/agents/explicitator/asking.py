@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from explicitate.agents.explicitator.case import Case
 from explicitate.llm.protocol import LanguageModel, Reply, Request
+from explicitate.survey.case import Case
 
 MAX_TOKENS = 64
 

@@ -7,13 +7,13 @@ from pydantic import BaseModel, Field
 from explicitate import prompts
 from explicitate.agents.explicitator.agreement import Agreement, agreement, is_distinctive
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
-from explicitate.agents.explicitator.case import Case, pending
 from explicitate.core.taxonomy import Length, SkipReason
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.glosses.verbatim import lead_gloss, plain_glosses
 from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
 from explicitate.llm.tool_calls import object_schema
+from explicitate.survey.case import Case, pending
 from explicitate.tools.categories import PLACE, domains
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense

@@ -9,9 +9,7 @@ from typing import Any
 
 from langgraph.graph import START, StateGraph
 
-from explicitate.agents.explicitator import choosing, edits, investigate, reading, survey
-from explicitate.agents.explicitator.case import Case, pending
-from explicitate.agents.explicitator.memory import Memory
+from explicitate.agents.explicitator import choosing, investigate, reading
 from explicitate.agents.tracing import untraced
 from explicitate.core.locale import Audience
 from explicitate.core.result import Result
@@ -19,6 +17,9 @@ from explicitate.core.segment import Segment, batches
 from explicitate.core.settings import Settings
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
+from explicitate.survey import aligning, edits, finding, senses
+from explicitate.survey.case import Case, pending
+from explicitate.survey.memory import Memory
 from explicitate.tools.alignment import Aligner
 
 
@@ -45,9 +46,9 @@ class ExplicitatorAgent:
         self._knowledge = knowledge
         self._settings = settings
         steps: dict[str, Callable[[list[Case]], None]] = {
-            "align": partial(survey.align, aligner=aligner),
-            "look_up": partial(survey.look_up_all, knowledge=knowledge),
-            "measure": partial(survey.measure, knowledge=knowledge),
+            "align": partial(aligning.align, aligner=aligner),
+            "look_up": partial(senses.look_up_all, knowledge=knowledge),
+            "measure": partial(senses.measure, knowledge=knowledge),
             "read": partial(reading.read, model=model, length=settings.length),
             "choose": partial(choosing.choose, model=model, length=settings.length),
             "check": partial(choosing.verify, model=model, length=settings.length),
@@ -80,7 +81,7 @@ class ExplicitatorAgent:
 
     def _find(self, state: Batch) -> dict[str, Any]:
         find = partial(
-            survey.find, knowledge=self._knowledge, pipeline=self._settings.spacy_pipeline
+            finding.find, knowledge=self._knowledge, pipeline=self._settings.spacy_pipeline
         )
         return {"cases": [list(cases) for cases in map(find, state.segments, state.memories)]}
 

@@ -7,7 +7,6 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from explicitate import prompts
 from explicitate.agents.explicitator.agreement import narrow
-from explicitate.agents.explicitator.case import Case
 from explicitate.agents.explicitator.choosing import entry
 from explicitate.core.errors import LookupFailedError
 from explicitate.core.taxonomy import SkipReason
@@ -15,6 +14,7 @@ from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name, name_key
 from explicitate.llm.protocol import LanguageModel, Message
 from explicitate.llm.tool_calls import call_tools
+from explicitate.survey.case import Case
 from explicitate.tools.lookup import MAX_SENSES, Sense, bears, describe
 from explicitate.tools.mentions import is_acronym
 from explicitate.tools.phrases import without_brackets

@@ -12,12 +12,12 @@ from pydantic import BaseModel, Field
 from explicitate import prompts
 from explicitate.agents.explicitator.agreement import Agreement, agreement, is_regnal, narrow
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
-from explicitate.agents.explicitator.case import Case, pending
 from explicitate.core.taxonomy import Length, SkipReason
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.llm.protocol import LanguageModel, Message, Request
 from explicitate.llm.tool_calls import object_schema
+from explicitate.survey.case import Case, pending
 from explicitate.tools.categories import SETTLEMENT
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.mentions import is_acronym

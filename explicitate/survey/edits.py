@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from explicitate.agents.explicitator.case import Case
-from explicitate.agents.explicitator.memory import Memory
 from explicitate.core.result import Edit, Result, Skip
 from explicitate.core.segment import Segment
 from explicitate.core.settings import Settings
@@ -13,6 +11,8 @@ from explicitate.core.taxonomy import Length, Placement, SkipReason
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.placement import Fit, as_head_noun, fits
 from explicitate.glosses.verbatim import plain_glosses
+from explicitate.survey.case import Case
+from explicitate.survey.memory import Memory
 
 _MARKER = re.compile(r"\[(\d{1,4})\]")
 _INLINE = frozenset(Placement) - {Placement.FOOTNOTE}

@@ -1,0 +1,1 @@
+"""The steps that need no language model, which the agent and the rules share."""

@@ -1,0 +1,73 @@
+"""What each name may mean, and how far that is from the readers."""
+
+from collections import defaultdict
+
+from explicitate.core.locale import Locale
+from explicitate.core.taxonomy import SkipReason
+from explicitate.glosses import existing
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.knowledge.entity import Name
+from explicitate.survey.case import Case, pending
+from explicitate.tools.distance import Familiarity
+from explicitate.tools.facts import Kind
+from explicitate.tools.lookup import look_up
+from explicitate.tools.mentions import is_acronym
+
+
+def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
+    """Find each name's senses, with one round of requests for the whole batch."""
+    wanted = {case: _spellings(case) for case in pending(cases)}
+    names = {name for spellings in wanted.values() for name in spellings}
+    failed = knowledge.fetch(names, {name.language for name in names})
+    for case, spellings in wanted.items():
+        segment = case.segment
+        case.senses = look_up(
+            knowledge,
+            [name.text for name in spellings],
+            segment.audience.locale,
+            segment.source_locale,
+        )
+        if failed.intersection(spellings):
+            case.lookup_failed = True
+        if not case.senses:
+            case.leave(SkipReason.NOT_FOUND, "look up", "no entry has this name")
+            continue
+        case.note("look up", "; ".join(f"{s.entity.id} {s.label}" for s in case.senses))
+        is_located = existing.is_located(case.context, case.senses[0], segment.translation)
+        is_described = any(existing.is_described(case.context, sense) for sense in case.senses)
+        if is_described or (is_located and len(case.senses) == 1 and not case.is_required):
+            case.leave(SkipReason.ALREADY_EXPLAINED, "look up", "the text says what or where it is")
+        elif not any(sense.descriptions or sense.of_kind(Kind.PLACE) for sense in case.senses):
+            case.leave(SkipReason.NO_EVIDENCE, "look up", "no entry describes it in this language")
+
+
+def _spellings(case: Case) -> list[Name]:
+    names = {case.name: Name(case.name, case.segment.audience.language)}
+    # A source spelling with fewer words is a part of the name, unless it is an acronym.
+    spelling, parts = case.source_name or "", sum(word[0].isupper() for word in case.name.split())
+    if case.segment.source_locale and (len(spelling.split()) >= parts > 0 or is_acronym(spelling)):
+        code = case.segment.source_locale.language
+        names.setdefault(spelling, Name(spelling, code))
+    return list(names.values())
+
+
+def measure(cases: list[Case], knowledge: KnowledgeBase) -> None:
+    """Measure every sense's distance. A name stops here if all of them are familiar."""
+    cases = pending(cases)
+    hops = _hops(cases, knowledge)
+    for case in cases:
+        case.distances = {s.entity.id: case.measure(s, hops) for s in case.senses}
+        familiar = [case.distance(s).familiarity is Familiarity.FAMILIAR for s in case.senses]
+        case.note("measure", str(case.distance(case.senses[0])))
+        if all(familiar) and not case.is_required:
+            case.leave(SkipReason.FAMILIAR, "measure", "in every sense")
+
+
+def _hops(cases: list[Case], knowledge: KnowledgeBase) -> dict[Locale, dict[str, int]]:
+    if knowledge.wikimedia is None:
+        return {}
+    ids: dict[Locale, set[str]] = defaultdict(set)
+    for case in cases:
+        for readers in filter(None, (case.segment.audience.locale, case.segment.source_locale)):
+            ids[readers].update(sense.entity.id for sense in case.senses)
+    return {readers: knowledge.wikimedia.hops(ids[readers], readers.countries) for readers in ids}
