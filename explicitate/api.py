@@ -1,20 +1,25 @@
 """The Python API."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
 
 from explicitate import formats
-from explicitate.batch.run import Summary, read_input, write_output
-from explicitate.core.locale import Audience, Locale
+from explicitate.batch.job import Job
+from explicitate.batch.run import Work, run_job, work_here
+from explicitate.batch.summary import Summary
+from explicitate.core.errors import InputError
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.core.settings import Settings
-from explicitate.formats.rows import Defaults
+from explicitate.formats.base import Defaults, Layout
+from explicitate.formats.rows import segment
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity
 from explicitate.llm.lazy import LazyModel
@@ -39,14 +44,13 @@ class Explicitator:
         **values: Any,
     ) -> None:
         if settings is None or values:
-            settings = Settings.load(**dict(settings or {}) | values)
+            given = settings.model_dump(exclude_unset=True) if settings else {}
+            settings = Settings.load(**given | values)
         self.settings = settings
         self.model = language_model or LazyModel(settings)
         self._aligner = word_aligner or EmbeddingAligner(settings.aligner, settings.device)
-        self._defaults = Defaults(
-            Audience.parse(settings.audience, settings.profile),
-            Locale.parse(settings.source_locale) if settings.source_locale else None,
-        )
+        self._defaults = Defaults.of(settings)
+        self._has_own_parts = bool(language_model or word_aligner)
         self._lock = RLock()
 
     def text(
@@ -56,6 +60,7 @@ class Explicitator:
         source: str = "",
         source_locale: str | None = None,
         audience: str | None = None,
+        context: str | None = None,
     ) -> Result:
         """Explicitate one passage. With only `source`, the model translates first."""
         row = {
@@ -63,6 +68,7 @@ class Explicitator:
             "source": source,
             "from": source_locale,
             "audience": audience,
+            "context": context,
         }
         return self.run([row])[0]
 
@@ -72,7 +78,7 @@ class Explicitator:
 
     def stream(self, rows: Iterable[Segment | dict[str, Any]]) -> Iterator[Result]:
         """Like `run`, but reads and yields a batch at a time."""
-        segments = (r if isinstance(r, Segment) else self._defaults.segment(r) for r in rows)
+        segments = (r if isinstance(r, Segment) else segment(r, self._defaults) for r in rows)
         results: Iterator[Result] | None = None
         while True:
             with self._lock:
@@ -88,12 +94,36 @@ class Explicitator:
         target: str | PathLike[str],
         on_start: Callable[[int], None] | None = None,
         on_result: Callable[[Result], None] | None = None,
+        *,
+        columns: Mapping[str, str] | None = None,
+        source_file: str | PathLike[str] | None = None,
+        one_document: bool = False,
+        report: str | PathLike[str] | None = None,
+        ray: str | None = None,
+        workers: int | None = None,
     ) -> Summary:
-        """Explicitate a file into another. `on_start` gets the number of segments."""
-        file = read_input(Path(source), Path(target), self._defaults)
-        if on_start:
-            on_start(len(file.segments))
-        return write_output(file, Path(target), self.stream, on_result)
+        """Explicitate a file into another, going on from where an earlier call stopped.
+
+        `on_start` gets the number of segments still to do, and `on_result` each of their results.
+        docs/batches.md describes the other options.
+        """
+        layout = Layout(columns or {}, Path(source_file) if source_file else None, one_document)
+        defaults = Defaults.of(self.settings, layout)
+        job = Job(Path(source), Path(target), defaults, Path(report) if report else None)
+        return run_job(job, self._work(ray, workers), on_start, on_result)
+
+    def _work(self, ray: str | None, workers: int | None) -> Work:
+        if ray is None:
+            if workers:
+                raise InputError("--workers needs --ray: try --ray local")
+            return partial(work_here, self.stream, self.model, lambda: self.knowledge)
+        if self._has_own_parts:
+            raise InputError("Ray's workers load the model and the aligner that the settings name")
+        if not find_spec("ray"):
+            raise InputError("--ray needs an extra: pip install 'explicitate[ray]'")
+        from explicitate.batch.cluster import work_on_ray
+
+        return partial(work_on_ray, ray, workers, self.settings)
 
     def entities_used(self, source: str | PathLike[str]) -> list[Entity]:
         """Every entity that a run on this file consults, the gazetteer's apart.
@@ -102,7 +132,7 @@ class Explicitator:
         """
         segments = formats.read(Path(source), self._defaults).segments
         with self._lock, self.knowledge.recording() as ids:
-            self.run(segments)
+            deque(self.stream(s for s in segments if isinstance(s, Segment)), maxlen=0)
         return list(self.knowledge.get(sorted(ids)).values())
 
     async def atext(self, translation: str = "", **options: Any) -> Result:

@@ -11,11 +11,11 @@ BEFORE, AFTER = "Zoë met Varnac at the café.", "Zoë met the French painter Va
 
 @pytest.fixture
 def run(home, tmp_path):
-    def run(name, content, **settings):
+    def run(name, content, encoding="utf-8-sig", **settings):
         source, target = tmp_path / name, tmp_path / f"out.{name}"
         source.write_bytes(content if isinstance(content, bytes) else content.encode())
         explicitator(home, **settings).run_file(source, target)
-        return target.read_bytes().decode()
+        return target.read_bytes().decode(encoding)
 
     return run
 
@@ -70,7 +70,7 @@ def test_utf8_is_never_taken_for_a_code_page(run, text):
 
 @pytest.mark.parametrize("text", ["Jaurès left.", "Señor Núñez à Paris", "Ørsted and Ågot"])
 def test_windows_1252_keeps_its_letters(run, text):
-    assert run("a.txt", text.encode("cp1252")) == text
+    assert run("a.txt", text.encode("cp1252"), "cp1252") == text
 
 
 def test_a_models_translation_cannot_become_a_formula(run):
@@ -93,7 +93,7 @@ def test_footnotes_end_a_plain_text(run):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.jsonl", '{"translation": "a"}\n{"translation": ', "line 2: not JSON"),
+        ("a.jsonl", '\n{"translation": ', "line 2: not JSON"),
         ("a.jsonl", "[1]", "line 1: a row must be a JSON object"),
         ("a.jsonl", '{"text": "a"}', 'line 1: the row has neither "translation" nor "source"'),
         ("a.jsonl", '{"translation": 3}', '"translation" must be a string'),

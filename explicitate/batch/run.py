@@ -1,59 +1,114 @@
-"""From an input file to an output file."""
+"""From an input file to an output file: plan units, work through them, then write."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from copy import copy
 
 from explicitate import formats
+from explicitate.batch.job import Job, resuming
+from explicitate.batch.progress import Progress, Unit
+from explicitate.batch.summary import Summary
 from explicitate.core.errors import InputError
-from explicitate.core.files import replacing, same_file
+from explicitate.core.files import replacing
 from explicitate.core.result import Result
-from explicitate.core.taxonomy import SkipReason
-from explicitate.formats.rows import Defaults, SourceFile
+from explicitate.core.segment import Segment
+from explicitate.formats.base import SourceFile, Unreadable
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.llm.protocol import LanguageModel, Usage
 from explicitate.systems import System
 
+log = logging.getLogger(__name__)
 
-@dataclass(slots=True)
-class Summary:
-    segments: int = 0
-    edits: int = 0
-    skipped: Counter[SkipReason] = field(default_factory=Counter)
-    errors: int = 0
-    """Segments that could not be processed at all."""
+Watch = Callable[[Iterable[Result]], Iterator[Result]]
+Work = Callable[[Progress, list[Unit], Watch], Usage]
+"""Saves each unit's results, in any order, passing them through the watch."""
 
-    def add(self, result: Result) -> None:
-        self.segments += 1
-        self.edits += len(result.edits)
-        self.skipped.update(skip.reason for skip in result.skipped)
-        self.errors += result.error is not None
-
-    @property
-    def complete(self) -> bool:
-        return not self.errors and not any(reason.is_failure for reason in self.skipped)
+_HOPELESS_ROWS = 1000
 
 
-def read_input(source: Path, target: Path, defaults: Defaults) -> SourceFile:
-    if same_file(source, target):
-        raise InputError(f"the output {target} is the input: choose another path")
-    file = formats.read(source, defaults)
-    formats.check_output(source, target)
-    return file
-
-
-def write_output(
-    file: SourceFile, target: Path, system: System, on_result: Callable[[Result], None] | None
+def run_job(
+    job: Job,
+    work: Work,
+    on_start: Callable[[int], None] | None = None,
+    on_result: Callable[[Result], None] | None = None,
 ) -> Summary:
-    """The output appears whole or not at all."""
-    summary = Summary()
-
-    def results() -> Iterator[Result]:
-        for result in system(file.segments):
-            summary.add(result)
-            if on_result:
-                on_result(result)
-            yield result
-
-    with replacing(target) as draft, draft.open("w", encoding="utf-8", newline="") as output:
-        output.writelines(file.write(results()))
+    started = time.monotonic()
+    job.check()
+    file = formats.read(job.source, job.defaults)
+    digests = job.digests()
+    with resuming(job.target, job.signature(digests)) as progress:
+        summary = Summary(resumed=sum(unit.size for unit in progress.units(done=True)))
+        if summary.resumed:
+            log.info("Resuming after %s segments.", f"{summary.resumed:,}")
+        elif not progress.units(done=False):
+            progress.plan(_plausible(file, job), job.defaults.settings.batch_size)
+        units = progress.units(done=False)
+        if on_start:
+            on_start(sum(unit.size for unit in units))
+        if units:
+            summary.usage = work(progress, units, lambda results: _watched(results, on_result))
+        _write(job, file, digests, progress, summary)
+        summary.withheld_names = progress.count_names("withheld")
+        summary.failed_names = progress.count_names("failed")
+    summary.seconds = time.monotonic() - started
     return summary
+
+
+def work_here(
+    system: System,
+    model: LanguageModel,
+    knowledge: Callable[[], KnowledgeBase],
+    progress: Progress,
+    units: list[Unit],
+    watch: Watch,
+) -> Usage:
+    before, take_unfetched = copy(model.usage), knowledge().take_unfetched
+    take_unfetched()
+    for unit in units:
+        progress.save(unit, watch(system(progress.segments(unit))), take_unfetched)
+    return model.usage - before
+
+
+def _plausible(file: SourceFile, job: Job) -> Iterator[Segment | Unreadable]:
+    """The segments, unless none is sound: then the file is at fault, and not some rows."""
+    errors: list[str] = []
+    has_text = False
+    for segment in file.segments:
+        if isinstance(segment, Segment):
+            has_text = has_text or bool(segment.translation.strip() or segment.source.strip())
+        elif not has_text:
+            errors.append(segment.error)
+            if len(errors) == _HOPELESS_ROWS:
+                break
+        yield segment
+    if errors and not has_text:
+        raise InputError(f"{job.source}, {errors[0]}")
+
+
+def _write(
+    job: Job, file: SourceFile, digests: list[str], progress: Progress, summary: Summary
+) -> None:
+    def check_unchanged() -> None:
+        for path, before, now in zip(job.inputs, digests, job.digests(), strict=True):
+            if now != before:
+                raise InputError(f"{path} changed during the run")
+
+    with ExitStack() as drafts:
+        check_unchanged()
+        draft = drafts.enter_context(replacing(job.target, progress.path.parent))
+        file.write(_watched(progress.results(), summary.add), draft)
+        check_unchanged()
+        if job.report:
+            from explicitate.formats.report import write_report
+
+            page = drafts.enter_context(replacing(job.report))
+            write_report(progress.reviewed(), job.source.name, page)
+
+
+def _watched(results: Iterable[Result], see: Callable[[Result], None] | None) -> Iterator[Result]:
+    for result in results:
+        if see:
+            see(result)
+        yield result

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
@@ -60,11 +59,13 @@ class TextFile:
 
     def read(self) -> str:
         """The whole text, which must be sound."""
-        lines = list(self)
-        for number, line in enumerate(lines, 1):
+        self.check()
+        return "".join(self)
+
+    def check(self) -> None:
+        for number, line in enumerate(self, 1):
             if _STRAY_BYTE.search(line):
                 raise InputError(f"{self.path}, line {number} mixes encodings: save it as UTF-8")
-        return "".join(lines)
 
     def write(self, pieces: Iterable[str], draft: Path) -> None:
         """Write text as this file is written, or in UTF-8 if its code page lacks a letter."""
@@ -91,7 +92,7 @@ def _encoding(start: bytes, sample: bytes) -> str | None:
     return match.encoding
 
 
-def opened(path: Path) -> BinaryIO:
+def opened(path: Path) -> io.BufferedReader:
     try:
         return path.open("rb")
     except OSError as error:
@@ -115,15 +116,22 @@ def split_lines(text: str) -> list[str]:
 
 
 @contextmanager
-def replacing(path: Path, folder: Path | None = None) -> Iterator[Path]:
-    """A draft, beside `path` or in `folder`, that takes its place on success or else vanishes."""
+def creating(path: Path) -> Iterator[None]:
+    """Blames the user for a path that cannot be written, but not for a full disk."""
     if path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder")
-    draft = (folder or path.parent) / f".{secrets.token_hex(4)}.{path.name}"
     try:
-        draft.touch(mode=path.stat().st_mode if path.exists() else 0o666)
-    except OSError as error:
+        yield
+    except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def replacing(path: Path, folder: Path | None = None) -> Iterator[Path]:
+    """A draft, beside `path` or in `folder`, that takes its place on success or else vanishes."""
+    draft = (folder or path.parent) / f".{secrets.token_hex(4)}.{path.name}"
+    with creating(path):
+        draft.touch(mode=path.stat().st_mode if path.exists() else 0o666)
     try:
         yield draft
         with draft.open("rb+") as file:
@@ -144,4 +152,4 @@ def refuse_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
 
 def sha256(path: Path) -> str:
     with opened(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from explicitate.core.errors import InputError
-from explicitate.core.files import read_text, split_lines
-from explicitate.core.segment import MAX_CHARACTERS
+from explicitate.core.files import MAX_LINE_CHARACTERS, TextFile
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 """A spreadsheet runs a cell that begins with one of these."""
@@ -22,19 +23,75 @@ def column_key(cell: str) -> str:
     return cell.strip().casefold()
 
 
+class Line(NamedTuple):
+    """A row, which may run on over further lines."""
+
+    number: int
+    cells: list[str]
+    """As many as the header has. Any surplus stays in the last."""
+    problem: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
+    """Its rows are read anew on each pass. Empty ones are kept."""
+
+    file: TextFile
     delimiter: str
     quoted: bool
     """Whether quotation marks are syntax."""
-    title: str
-    """Whatever stands above the header, verbatim."""
+    title: list[str]
+    """The lines above the header, verbatim."""
     header: list[str]
-    rows: list[tuple[int, list[str]]]
-    """Each row behind its line number, padded to the header's width. Empty rows are kept."""
+
+    def __iter__(self) -> Iterator[Line]:
+        width, number = len(self.header), len(self.title) + 2
+        for cells, lines, problem in self._split(islice(self.file, number - 1, None)):
+            if any(cell.strip() for cell in cells[width:]):
+                problem = problem or f"{len(cells)} cells under {width} columns"
+                cells[width - 1] = self.delimiter.join(cells[width - 1 :])
+            yield Line(number, (cells + [""] * width)[:width], problem)
+            number += lines
+
+    @property
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row behind its line number, for a table in which all must be sound."""
+        self.file.check()
+        for number, cells, problem in self:
+            if problem:
+                raise InputError(f"{self.file.path}, line {number}: {problem}")
+            yield number, cells
 
     def record(self, cells: list[str]) -> dict[str, str]:
         return {column_key(name): cell for name, cell in zip(self.header, cells, strict=True)}
+
+    def _split(self, lines: Iterator[str]) -> Iterator[tuple[list[str], int, str | None]]:
+        """Each row's cells, the number of its lines, and its problem."""
+        taken: list[str] = []
+
+        def taking(again: list[str]) -> Iterator[str]:
+            for line in chain(again, lines):
+                taken.append(line)
+                yield line
+
+        quote = '"' if self.quoted else None
+        again: list[str] = []
+        while True:
+            try:
+                for cells in csv.reader(
+                    taking(again), delimiter=self.delimiter, quotechar=quote, strict=True
+                ):
+                    yield cells, len(taken), None
+                    taken.clear()
+                return
+            except csv.Error:
+                # A stray quotation mark spoils its own line, and not those that it swallowed.
+                first, *swallowed = taken
+                taken.clear()
+                yield first.rstrip("\r\n").split(self.delimiter), 1, "a quotation mark is astray"
+                for line in swallowed[:-1]:
+                    yield from self._split(iter([line]))
+                again = swallowed[-1:]
 
 
 def read_table(path: Path, columns: Collection[str], *, prose: bool = False) -> Table:
@@ -43,10 +100,11 @@ def read_table(path: Path, columns: Collection[str], *, prose: bool = False) -> 
     Most programs write TSV with no quoting. So with `prose`, its quotation marks count as text
     unless the file shows that they are syntax.
     """
-    lines = split_lines(read_text(path))
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
+    file = TextFile(path)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     usual = "," if path.suffix.lower() == ".csv" else "\t"
-    for start, line in enumerate(lines[:_TITLE_LINES]):
+    title: list[str] = []
+    for line in islice(file, _TITLE_LINES):
         headers = {d: next(csv.reader([line], delimiter=d)) for d in _DELIMITERS}
         found = [d for d, cells in headers.items() if set(map(column_key, cells)) & set(columns)]
         if found:
@@ -54,35 +112,29 @@ def read_table(path: Path, columns: Collection[str], *, prose: bool = False) -> 
             header = headers[delimiter]
             keys = [column_key(name) for name in header]
             if twice := [name for name in columns if keys.count(name) > 1]:
-                raise InputError(f"{path}, line {start + 1}: two columns are named {twice[0]}")
-            quoted = delimiter != "\t" or _is_quoted(lines[start:], prose)
-            rows = _rows(lines, start + 1, delimiter, quoted, len(header), path)
-            return Table(delimiter, quoted, "".join(lines[:start]), header, list(rows))
+                raise InputError(f"{path}, line {len(title) + 1}: two columns are named {twice[0]}")
+            quoted = delimiter != "\t" or _is_quoted(islice(file, len(title), None), prose)
+            return Table(file, delimiter, quoted, title, header)
+        title.append(line)
     raise InputError(f"{path} has no header with a column named {' or '.join(columns)}")
 
 
-def _is_quoted(lines: list[str], prose: bool) -> bool:
+def _is_quoted(lines: Iterable[str], prose: bool) -> bool:
+    tab_counts: set[int] = set()
+    shows_syntax = not prose
+
+    def watched() -> Iterator[str]:
+        nonlocal shows_syntax
+        for line in lines:
+            is_quoted_header = not tab_counts and line.startswith('"')
+            shows_syntax = shows_syntax or is_quoted_header or bool(_ESCAPED_QUOTE.search(line))
+            if line.strip():
+                tab_counts.add(line.count("\t"))
+            yield line
+
+    rows = csv.reader(watched(), delimiter="\t", strict=True)
     try:
-        rows = list(csv.reader(lines, delimiter="\t", strict=True))
+        breaks = sum("\t" in cell or "\n" in cell for row in rows for cell in row)
     except csv.Error:
         return False
-    is_ragged = len({line.count("\t") for line in lines if line.strip()}) > 1
-    spans_breaks = any("\t" in cell or "\n" in cell for row in rows for cell in row)
-    has_escapes = any(map(_ESCAPED_QUOTE.search, lines))
-    return not prose or lines[0].startswith('"') or has_escapes or (spans_breaks and is_ragged)
-
-
-def _rows(
-    lines: list[str], start: int, delimiter: str, quoted: bool, width: int, path: Path
-) -> Iterator[tuple[int, list[str]]]:
-    quote = '"' if quoted else None
-    reader = csv.reader(lines[start:], delimiter=delimiter, quotechar=quote, strict=True)
-    line = start + 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[width:]):
-                raise csv.Error(f"{len(cells)} cells under {width} columns")
-            yield line, (cells + [""] * width)[:width]
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {line}: {error}") from None
+    return shows_syntax or (breaks > 0 and len(tab_counts) > 1)

@@ -48,10 +48,11 @@ class Defaults:
 
 
 class Unreadable(NamedTuple):
-    """Stands in for the segment of a bad row. Its result is empty, but for the `error`."""
+    """Stands in for the segment of a bad row, whose result gets the `error` and no edits."""
 
     error: str
     """The place and the cause: "line 3: not JSON"."""
+    translation: str = ""
 
 
 class SourceFile(Protocol):

@@ -1,67 +1,74 @@
-"""TSV and CSV: each row comes back with the columns `text`, `edits` and `skipped` added."""
+"""TSV and CSV."""
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from explicitate.core.errors import InputError
-from explicitate.core.result import Result
-from explicitate.core.table import FORMULA_STARTS, column_key, read_table
-from explicitate.formats.rows import RESULT_FIELDS, Defaults, free_name
+from explicitate.core.files import write_text
+from explicitate.core.table import FORMULA_STARTS, Line, column_key, read_table
+from explicitate.formats.base import Layout
+from explicitate.formats.rows import Addition, Columns, Row, Rows, flat, merged
+
+_DIALOGUE = re.compile(r"-\s*[^\W\d]")
 
 
-class Delimited:
-    def __init__(self, path: Path, defaults: Defaults) -> None:
-        self._table = read_table(path, ["translation", "source"], prose=True)
-        self.segments = []
-        for line, cells in self._table.rows:
-            try:
-                self.segments.append(defaults.segment(self._table.record(cells)))
-            except InputError as error:
-                raise InputError(f"{path}, line {line}: {error}") from None
+class Delimited(Rows):
+    def __init__(self, path: Path, layout: Layout) -> None:
+        super().__init__(path, layout)
+        names = [self._mapped.get(field, field) for field in ("translation", "source")]
+        self._table = read_table(path, list(filter(None, names)), prose=True)
 
-    def write(self, results: Iterable[Result]) -> Iterator[str]:
-        header = list(self._table.header)
-        keys = [column_key(name) for name in header]
-        # An earlier run's columns are filled anew; a user's own of the same name is kept.
-        if not {"text", "edits"} <= set(keys):
-            header = [
-                free_name(k, keys) if k in RESULT_FIELDS else n
-                for n, k in zip(header, keys, strict=True)
-            ]
-            keys = [column_key(name) for name in header]
-        added = [name for name in ("translation", *RESULT_FIELDS) if name not in keys]
-        keys += added
-        yield self._table.title + self._line([*header, *added])
-        for (_, cells), segment, result in zip(
-            self._table.rows, self.segments, results, strict=True
-        ):
-            row = [*cells, *[""] * len(added)]
-            if any(cells):
-                for name, cell in _cells(result, translated=segment.needs_translation).items():
-                    row[keys.index(name)] = cell
-            yield self._line(row)
+    def __iter__(self) -> Iterator[Row]:
+        return (self._read(line) for line in self._table if _is_filled(line))
 
-    def _line(self, cells: list[str]) -> str:
+    def write(self, additions: Iterable[Addition], columns: Columns, draft: Path) -> None:
+        # Excel takes a file for UTF-8 only by its mark; scripts that wrote none expect none.
+        file = self._table.file
+        bom = file.bom if file.encoding == "utf_8" else "\ufeff"
+        write_text(self._lines(iter(additions), columns), draft, bom=bom)
+
+    def _read(self, line: Line) -> Row:
+        return self._row(f"line {line.number}", self._table.record(line.cells), line.problem)
+
+    def _lines(self, additions: Iterator[Addition], columns: Columns) -> Iterator[str]:
+        table = self._table
+        end = "\r\n" if next(iter(table.file)).endswith("\r\n") else "\n"
+        names = self._output_names(table.header, columns)
+        added = [name for name in columns if name not in names]
+        header = [o if column_key(o) == n else n for o, n in zip(table.header, names, strict=True)]
+        places = {name: [*names, *added].index(name) for name in columns}
+        yield from table.title
+        yield self._joined([*header, *added]) + end
+        for line in table:
+            cells = [*line.cells, *[""] * len(added)]
+            if _is_filled(line):
+                if (addition := next(additions)) is None:
+                    continue
+                translation = self._read(line).fields.get("translation", "")
+                for name, place in places.items():
+                    cell = _inert(flat(addition.get(name)), translation)
+                    cells[place] = merged(name, cells[place], cell)
+            yield self._joined(cells) + end
+
+    def _joined(self, cells: list[str]) -> str:
         if not self._table.quoted:
-            # Only a model's text can hold these.
-            return "\t".join(re.sub(r"[\t\r\n]", " ", cell) for cell in cells) + "\n"
+            return "\t".join(re.sub(r"[\t\r\n]", " ", cell) for cell in cells)
         line = io.StringIO()
         # The writer quotes the characters of its terminator, and cells may hold either.
         csv.writer(line, delimiter=self._table.delimiter, lineterminator="\r\n").writerow(cells)
-        return line.getvalue().removesuffix("\r\n") + "\n"
+        return line.getvalue().removesuffix("\r\n")
 
 
-def _cells(result: Result, *, translated: bool) -> dict[str, str]:
-    record = result.record()
-    cells = {name: json.dumps(record[name], ensure_ascii=False) for name in ("edits", "skipped")}
-    cells |= {"text": result.text, "error": result.error or ""}
-    if translated:
-        cells["translation"] = result.translation
-    # What the model began must not run in a spreadsheet; a user's own leading dash stays.
-    if translated or result.text[:1] != result.translation[:1]:
-        cells = {n: f"'{c}" if c.startswith(FORMULA_STARTS) else c for n, c in cells.items()}
-    return cells
+def _is_filled(line: Line) -> bool:
+    return any(cell.strip() for cell in line.cells)
+
+
+def _inert(value: object, translation: str) -> str:
+    """A cell that no spreadsheet runs. The dash that opens the user's line of dialogue stays."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    is_dialogue = _DIALOGUE.match(value) and _DIALOGUE.match(translation)
+    is_formula = value.lstrip(" ").startswith(FORMULA_STARTS) and not is_dialogue
+    return f"'{value}" if is_formula else value

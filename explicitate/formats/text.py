@@ -1,55 +1,60 @@
 """Plain text: one document, in paragraphs. Footnotes go at its end."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from explicitate.core.errors import InputError
-from explicitate.core.files import read_text, split_lines
+from explicitate.core.files import TextFile
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
-from explicitate.formats.rows import Defaults
+from explicitate.formats.base import Defaults, Unreadable
 
 _PIECE_CHARACTERS = 4000
 
 
 class PlainText:
     def __init__(self, path: Path, defaults: Defaults) -> None:
-        text = read_text(path)
-        self._newline = (re.findall(r"\r\n?|\n", text) or ["\n"])[0]
-        self._ends_line = text.endswith(("\n", "\r"))
-        try:
-            self.segments = [
-                Segment(
-                    piece, defaults.audience, source_locale=defaults.source_locale, doc=str(path)
-                )
-                for piece in _paragraphs(text)
-            ]
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+        self._file, self._defaults = TextFile(path), defaults
 
-    def write(self, results: Iterable[Result]) -> Iterator[str]:
-        notes = []
-        for result in results:
+    @property
+    def segments(self) -> Iterator[Segment | Unreadable]:
+        audience, origin = self._defaults.audience, self._defaults.source_locale
+        line = 1
+        for lines in _paragraphs(self._file):
+            try:
+                yield Segment("".join(lines), audience, source_locale=origin, doc="text")
+            except InputError as error:
+                yield Unreadable(f"the paragraph at line {line}: {error}")
+            line += len(lines)
+
+    def write(self, results: Iterable[Result], draft: Path) -> None:
+        self._file.write(self._pieces(results), draft)
+
+    def _pieces(self, results: Iterable[Result]) -> Iterator[str]:
+        notes, piece = [], ""
+        for lines, result in zip(_paragraphs(self._file), results, strict=True):
             notes += result.notes
-            yield result.text
+            piece = result.text if result.edits else "".join(lines)
+            yield piece
         if notes:
-            yield self._newline * (1 if self._ends_line else 2)
-            yield from (note + self._newline for note in notes)
+            first = next(iter(self._file))
+            end = first[len(first.rstrip("\r\n")) :] or "\n"
+            yield end * (1 if piece.endswith(("\n", "\r")) else 2)
+            yield from (note + end for note in notes)
 
 
-def _paragraphs(text: str) -> Iterator[str]:
+def _paragraphs(file: TextFile) -> Iterator[list[str]]:
     """Pieces that add up to the text. Without blank lines, they end where a sentence does."""
     lines: list[str] = []
     size = 0
-    for line in split_lines(text):
+    for line in file:
         lines.append(line)
         size += len(line)
         is_long = size > _PIECE_CHARACTERS and (
             line.rstrip()[-1:] in ".!?" or size > 10 * _PIECE_CHARACTERS
         )
         if not line.strip() or is_long:
-            yield "".join(lines)
+            yield lines
             lines, size = [], 0
     if lines:
-        yield "".join(lines)
+        yield lines

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from explicitate.core.settings import Settings
 from explicitate.knowledge.entity import Entity, Name, Summary
@@ -16,20 +16,38 @@ if TYPE_CHECKING:
     from explicitate.knowledge.wikimedia.live import Wikimedia
 
 
+class Sources(NamedTuple):
+    """The knowledge that is one user's, and that workers on other machines have to borrow."""
+
+    glossary: Glossary
+    layers: list[Store]
+    """The store, then the packs. Later layers win, so a pack overrides what is stored."""
+    wikimedia: "Wikimedia | None"
+
+    @classmethod
+    def open(cls, settings: Settings) -> Self:
+        glossary = Glossary.read(settings.glossary) if settings.glossary else Glossary()
+        store = Store(settings.home / "knowledge.sqlite")
+        layers = [store, *(open_pack(path, settings.home) for path in settings.knowledge)]
+        if not settings.online:
+            return cls(glossary, layers, None)
+        from explicitate.knowledge.wikimedia import live
+
+        return cls(glossary, layers, live.Wikimedia(settings, store))
+
+
+class Unfetched(NamedTuple):
+    withheld: set[Name]
+    failed: set[Name]
+
+
 class KnowledgeBase:
     """Packs, the store and the gazetteer; and Wikimedia, only if the settings say `online`."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, sources: Sources | None = None) -> None:
         self._home = settings.home
-        self.glossary = Glossary.read(settings.glossary) if settings.glossary else Glossary()
-        self.store = Store(settings.home / "knowledge.sqlite")
-        # Later layers win, so a pack that the user names overrides what is stored.
-        self._layers = [self.store, *(open_pack(path, self._home) for path in settings.knowledge)]
-        self.wikimedia: Wikimedia | None = None
-        if settings.online:
-            from explicitate.knowledge.wikimedia import live
-
-            self.wikimedia = live.Wikimedia(settings, self.store)
+        self.glossary, self._layers, self.wikimedia = sources or Sources.open(settings)
+        self.store = self._layers[0]
         self.withheld: set[Name] = set()
         """The names that would have been sent to Wikimedia, had the user agreed."""
         self.failed: set[Name] = set()
@@ -53,6 +71,12 @@ class KnowledgeBase:
         failed = self.wikimedia.fetch(names, languages) if names else set()
         self.failed = (self.failed - set(names)) | failed
         return failed
+
+    def take_unfetched(self) -> Unfetched:
+        """Hand over `withheld` and `failed`, which a long run must not let pile up."""
+        taken = Unfetched(self.withheld, self.failed)
+        self.withheld, self.failed = set(), set()
+        return taken
 
     def knows(self, name: str) -> bool:
         return bool(self._ids(name))

@@ -1,9 +1,10 @@
 """What the rest of the package may ask of a language model."""
 
 import math
+import operator
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 
@@ -79,6 +80,12 @@ class Usage:
     requests: int = 0
     tokens_read: int = 0
     tokens_written: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*map(operator.add, astuple(self), astuple(other)))
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(*map(operator.sub, astuple(self), astuple(other)))
 
 
 class LanguageModel(Protocol):

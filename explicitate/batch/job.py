@@ -1,0 +1,122 @@
+"""What is to be run, and where its progress is kept."""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from filelock import FileLock, Timeout
+
+from explicitate import formats
+from explicitate.batch.progress import FORMAT_VERSION, Progress
+from explicitate.core.errors import ExplicitateError, InputError
+from explicitate.core.files import creating, refuse_overwrite, sha256
+from explicitate.formats.base import Defaults
+
+log = logging.getLogger(__name__)
+
+# Settings that change no result, and those whose files count by their contents.
+_IGNORED = {
+    *("api_key", "cache", "concurrency", "contact", "model_timeout", "requests_per_minute"),
+    *("wikimedia_patience", "wikimedia_timeout", "glossary", "knowledge"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    source: Path
+    target: Path
+    defaults: Defaults
+    report: Path | None = None
+
+    @property
+    def inputs(self) -> list[Path]:
+        settings, layout = self.defaults.settings, self.defaults.layout
+        paths = [self.source, layout.source_file, settings.glossary, *settings.knowledge]
+        return [path for path in paths if path]
+
+    def check(self) -> None:
+        """Refuse now what would otherwise fail, or do harm, at the end."""
+        if pipe := next((p for p in self.inputs if p.exists() and not p.is_file()), None):
+            raise InputError(f"cannot read {pipe}: it is not a plain file")
+        formats.check_output(self.source, self.target, self.defaults.layout)
+        refuse_overwrite(self.target, self.inputs)
+        if report := self.report:
+            refuse_overwrite(report, self.inputs)
+            if report.resolve() == self.target.resolve():
+                raise InputError(f"the report {report} is the output: choose another path")
+            if report.suffix.lower() not in {".html", ".htm"}:
+                raise InputError(f"the report is a web page, so {report} must end in .html")
+            with creating(report):
+                TemporaryFile(dir=report.parent).close()
+
+    def digests(self) -> list[str]:
+        return [sha256(path) for path in self.inputs]
+
+    def signature(self, digests: list[str]) -> str:
+        """Differs between any two runs whose results might."""
+        layout = self.defaults.layout
+        facts = [
+            [FORMAT_VERSION, version("explicitate"), digests, self.source.suffix.lower()],
+            [dict(layout.columns), layout.one_document, self.defaults.audience_is_given],
+            self.defaults.settings.model_dump(exclude=_IGNORED),
+        ]
+        text = json.dumps(facts, sort_keys=True, default=_plain)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _plain(value: object) -> object:
+    return sorted(value) if isinstance(value, set | frozenset) else str(value)
+
+
+@contextmanager
+def resuming(target: Path, signature: str) -> Iterator[Progress]:
+    """The progress towards an output, in a private folder beside it that goes on success.
+
+    Progress under another signature stays until then, so a mistyped option loses nothing.
+    """
+    folder = target.with_name(f".{target.name}.resume")
+    path = folder / f"{signature}.sqlite"
+    with creating(target):
+        folder.mkdir(mode=0o700, exist_ok=True)
+    try:
+        lock = FileLock(folder / "lock").acquire(blocking=False)
+    except Timeout:
+        raise ExplicitateError(f"another run is writing {target}") from None
+    is_finished = False
+    try:
+        with lock:
+            for draft in folder.glob(".*"):
+                draft.unlink()
+            if not path.exists() and any(folder.glob("*.sqlite")):
+                log.warning(
+                    "The input or the settings have changed since the last run: starting anew."
+                )
+            with _kept_if_useful(path) as progress:
+                yield progress
+            is_finished = True
+    finally:
+        if is_finished or not any(folder.glob("*.sqlite")):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _kept_if_useful(path: Path) -> Iterator[Progress]:
+    is_useful = path.exists()
+    try:
+        with closing(Progress(path)) as progress:
+            try:
+                yield progress
+            except BaseException:
+                if is_useful := bool(progress.units(done=True)):
+                    log.warning("Progress is saved: run the same command to go on.")
+                raise
+    finally:
+        if not is_useful:
+            path.unlink(missing_ok=True)
