@@ -1,0 +1,125 @@
+"""`mine`, from file to file."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import typer
+from rich.progress import track
+
+from explicitate import formats
+from explicitate.app import INCOMPLETE
+from explicitate.app.bitext import Bitext
+from explicitate.app.display import count, err, notice
+from explicitate.classifier.choices import STEP_LABELS, Filter, Step
+from explicitate.classifier.mining import Candidate, Miner
+from explicitate.classifier.pragextra import Tagger
+from explicitate.core.errors import InputError
+from explicitate.core.files import refuse_overwrite, replacing, write_text
+from explicitate.core.locale import Locale
+from explicitate.core.pair import Pair
+from explicitate.core.segment import Segment
+from explicitate.core.settings import Settings
+from explicitate.formats.aligned import JSON_SUFFIXES
+from explicitate.formats.base import Defaults, Layout
+from explicitate.formats.jsonl import JsonLines
+from explicitate.formats.rows import Addition, Rows
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.tools.alignment import EmbeddingAligner
+
+_TEXTS = ("source", "translation", "from", "audience")
+_COLUMNS = {"candidates": list, "filters": list, **dict.fromkeys(_TEXTS, str)}
+
+
+def mine_file(
+    path: Path,
+    layout: Layout,
+    target: Path,
+    filters: Collection[Filter],
+    settings: Settings,
+    *,
+    eflomal: bool = False,
+    keep_all: bool = False,
+) -> None:
+    if target.suffix.lower() not in JSON_SUFFIXES:
+        raise InputError(f"mine writes JSON Lines, so {target} must end in .jsonl")
+    refuse_overwrite(target, [path, layout.source_file, *settings.knowledge])
+    rows = formats.open_rows(path, layout)
+    if layout.source_file:
+        settings = _with_languages(settings, source_locale=layout.source_file, audience=path)
+    defaults = Defaults.of(settings)
+    bitext = Bitext(rows, defaults, partial(_pair, defaults))
+    tagger = Tagger(settings.spacy_pipeline)
+    if Filter.PRAGEXTRA in filters:  # A missing pipeline must not stop the run an hour from now.
+        for code in sorted({pair.audience.language for pair in bitext if pair}):
+            tagger.pipeline(code)
+
+    steps, written = Counter[Step](), 0
+
+    def additions(miner: Miner) -> Iterator[Addition]:
+        nonlocal written
+        mined = miner.mine(filter(None, bitext))
+        progress = track(
+            mined, "Mining", bitext.pairs, console=err, transient=True, disable=not err.is_terminal
+        )
+        stream = iter(progress)
+        for pair in bitext:
+            findings = next(stream) if pair else {}
+            steps.update({step: int(bool(hits)) for step, hits in findings.items()})
+            candidates = miner.candidates(pair, findings) if pair else []
+            written += bool(candidates)
+            yield _addition(pair, candidates) if pair and (candidates or keep_all) else None
+        next(stream, None)  # Ends the progress bar.
+
+    with closing(KnowledgeBase(settings)) as knowledge, replacing(target) as draft:
+        aligner = EmbeddingAligner(settings.aligner, settings.device)
+        _write(rows, additions(Miner(filters, aligner, knowledge, tagger, eflomal=eflomal)), draft)
+    for step, number in steps.items():
+        notice(f"{number:>11,} {number / bitext.pairs:>7.1%}  {STEP_LABELS[step]}")
+    notice(f"{target}: candidates in {written:,} of {count(bitext.pairs, 'pair')}.")
+    if knowledge.failed:
+        notice(f"{count(len(knowledge.failed), 'name')} could not be looked up.", "yellow")
+    if knowledge.failed or bitext.bad:
+        raise typer.Exit(INCOMPLETE)
+
+
+def _with_languages(settings: Settings, **files: Path) -> Settings:
+    """Corpora are named after their language, as in news.fr."""
+    for name, path in files.items():
+        if name not in settings.model_fields_set and len(code := path.suffix[1:]) == 2:
+            with suppress(InputError):
+                settings = settings.model_copy(update={name: str(Locale.parse(code))})
+    return settings
+
+
+def _pair(defaults: Defaults, segment: Segment, fields: Mapping[str, Any]) -> Pair:
+    origin, audience = segment.source_locale, segment.audience.locale
+    if origin is None:
+        raise InputError('the language of the source is unknown: give --from, or a "from" field')
+    is_given = defaults.audience_is_given or fields.get("audience")
+    if origin.language == audience.language and not is_given:
+        raise InputError("the language of the translation is unknown: give --audience")
+    return Pair(segment.source, segment.translation, origin, audience)
+
+
+def _addition(pair: Pair, candidates: list[Candidate]) -> Addition:
+    return {
+        "source": pair.source,
+        "translation": pair.translation,
+        "from": str(pair.source_locale),
+        "audience": str(pair.audience),
+        "filters": sorted({candidate.filter for candidate in candidates}),
+        "candidates": [candidate.model_dump(exclude_none=True) for candidate in candidates],
+    }
+
+
+def _write(rows: Rows, additions: Iterable[Addition], draft: Path) -> None:
+    if isinstance(rows, JsonLines):
+        rows.write(additions, _COLUMNS, draft)
+        return
+    records = (row.fields | dict(new) for row, new in zip(rows, additions, strict=True) if new)
+    write_text((json.dumps(r, ensure_ascii=False, default=str) + "\n" for r in records), draft)

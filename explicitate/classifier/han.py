@@ -1,0 +1,88 @@
+"""Han et al.'s filter (arXiv 2312.01308): an unaligned word near a culturally distant name."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from explicitate.classifier.nulls import Aligned
+from explicitate.core.locale import Locale
+from explicitate.core.segment import Span
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.knowledge.entity import Name
+from explicitate.languages import language
+from explicitate.tools.distance import Distance, measure_distance
+from explicitate.tools.lookup import Sense, look_up
+from explicitate.tools.mentions import find_mentions
+
+_NEAR = 3
+"""Fewer tokens than this stand between the word and the name."""
+
+
+@dataclass(eq=False, slots=True)
+class Neighbourhood:
+    """A name, and the unaligned words in and around it."""
+
+    item: Aligned
+    name: str
+    source_name: str
+    spans: list[Span]
+    sense: Sense | None = None
+    is_distant: bool = False
+
+    @property
+    def locales(self) -> tuple[Locale, Locale]:
+        return self.item.pair.audience, self.item.pair.source_locale
+
+
+def neighbourhoods(item: Aligned, knowledge: KnowledgeBase) -> Iterator[Neighbourhood]:
+    """Articles and prepositions are seldom aligned, so it takes a word outside the stop list."""
+    tongue = language(item.pair.audience.language)
+    content = {j for j in item.nulls if item.target[j].lower not in tongue.stop_words}
+    if not content:
+        return
+    with tongue.nlp.memory_zone():
+        mentions = find_mentions(item.pair.translation, tongue.code, known=knowledge.knows)
+    for mention in mentions:
+        own = [j for j, w in enumerate(item.target) if mention.span.overlaps(Span(w.start, w.end))]
+        origins = [i for i, j in item.links if j in own]
+        if not origins:  # The source lacks the name, so nothing here explains it.
+            continue
+        near = content.intersection(range(own[0] - _NEAR, own[-1] + _NEAR + 1))
+        if near:
+            runs = item.runs(item.nulls)
+            spans = [
+                run for run in runs if any(run.overlaps(span) for span in item.runs(sorted(near)))
+            ]
+            spelling = item.pair.source[
+                item.source[min(origins)].start : item.source[max(origins)].end
+            ]
+            yield Neighbourhood(item, mention.text, spelling, spans)
+
+
+def measure(names: Sequence[Neighbourhood], knowledge: KnowledgeBase) -> None:
+    """Link each name to its likeliest sense, and tell whether that is distant."""
+    wikimedia = knowledge.wikimedia
+    if wikimedia:
+        wanted = {Name(found.name, found.item.pair.audience.language) for found in names}
+        knowledge.fetch(wanted, {locale.language for found in names for locale in found.locales})
+    ids = defaultdict(set)
+    for found in names:
+        senses = look_up(knowledge, [found.name, found.source_name], *found.locales)
+        if senses:
+            found.sense = senses[0]
+            for readers in found.locales:
+                ids[readers].add(found.sense.entity.id)
+    hops = {r: wikimedia.hops(ids[r], r.countries) for r in ids} if wikimedia else {}
+    for found in names:
+        distance = measure_distance(
+            found.name, *found.locales, found.sense, source_name=found.source_name, hops=hops
+        )
+        found.is_distant = is_distant(distance)
+
+
+def is_distant(distance: Distance) -> bool:
+    """The paper's test on hops, with a threshold of 0. Without hops, word frequency stands in."""
+    audience, source = distance.audience, distance.source
+    if audience.hops is not None and source.hops is not None:
+        return audience.hops > source.hops
+    return distance.gap > 0 or not audience.zipf
