@@ -1,0 +1,1 @@
+"""The assistant, with which a translator talks a passage over."""
