@@ -1,11 +1,16 @@
 """A source with its translation, and what the translator made explicit in it."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+from explicitate.core.errors import InputError
 from explicitate.core.locale import Locale
+from explicitate.core.segment import Segment
 from explicitate.core.taxonomy import EditType, Style
+
+MAX_PAIR_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +19,20 @@ class Pair:
     translation: str
     source_locale: Locale
     audience: Locale
+
+    @classmethod
+    def of(cls, segment: Segment) -> Self:
+        if not (segment.source.strip() and segment.translation.strip()):
+            raise InputError('a pair needs both a "source" and a "translation"')
+        if len(segment.source) + len(segment.translation) > MAX_PAIR_CHARACTERS:
+            limit = f"{MAX_PAIR_CHARACTERS:,} characters"
+            raise InputError(f"a pair may have {limit} at most: split it up")
+        origin = segment.source_locale
+        if origin is None:
+            raise InputError(
+                'the language of the source is unknown: give --from, or a "from" field'
+            )
+        return cls(segment.source, segment.translation, origin, segment.audience.locale)
 
 
 class Mark(BaseModel):
@@ -34,3 +53,5 @@ class Detection(BaseModel):
     explicitation: bool
     score: float
     spans: list[Mark] = []
+    error: str | None = None
+    """What failed, so that the verdict rests on less than it should."""
