@@ -64,13 +64,15 @@ def load(path: Path, settings: "Settings") -> "PairClassifier":
         raise InputError(f"there is no classifier at {path}: explicitate train writes one")
     try:
         with safe_open(path, "numpy") as file:
-            metadata = file.metadata() or {}
-            if int(metadata["explicitate"]) > FORMAT_VERSION:
-                raise InputError(f"{path} was written by a newer explicitate: please upgrade")
+            metadata, weights = file.metadata() or {}, file.get_tensors()
+        is_newer = int(metadata["explicitate"]) > FORMAT_VERSION
+        if not is_newer:
             recipe, encoder = Recipe(metadata["recipe"]), metadata["encoder"]
-            weights = file.get_tensors()
-    except (SafetensorError, KeyError):
+    except (SafetensorError, KeyError, TypeError, ValueError):
         raise InputError(f"{path} is not a classifier that explicitate train wrote") from None
-    classifier = untrained(recipe, settings.model_copy(update={"aligner": encoder}))
+    if is_newer:
+        raise InputError(f"{path} was written by a newer explicitate: please upgrade")
+    # A trained classifier sees each pair once, and a corpus would swell the cache.
+    classifier = untrained(recipe, settings.model_copy(update={"aligner": encoder, "cache": False}))
     classifier.restore(weights)
     return classifier

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from explicitate.core.settings import DEFAULT_ALIGNER
 
@@ -14,8 +14,15 @@ WordPair = tuple[Sequence[str], Sequence[str]]
 
 _LAYER = 8
 _WINDOW = 510
-_TOKENS_PER_BATCH = 2048
+_TOKENS_PER_BATCH = 1024
+_PAIRS_AT_ONCE = 512
 _BLOCK = 2000
+
+
+class Subwords(NamedTuple):
+    words: list[int]
+    """The word that each is a part of."""
+    vectors: "Tensor"
 
 
 class Aligner(Protocol):
@@ -31,19 +38,23 @@ class EmbeddingAligner:
         self._device = device
 
     def align(self, pairs: Sequence[WordPair]) -> list[Links]:
-        if not pairs:
-            return []
-        texts = [list(words) or [""] for pair in pairs for words in pair]
-        encoded = self._tokenizer(
-            texts, is_split_into_words=True, add_special_tokens=False, verbose=False
-        )
-        vectors = self._embed(encoded["input_ids"])
-        alignments = []
-        for source in range(0, len(texts), 2):
-            source_words, target_words = encoded.word_ids(source), encoded.word_ids(source + 1)
-            subwords = _mutual_best(vectors[source], vectors[source + 1])
-            alignments.append({(source_words[i], target_words[j]) for i, j in subwords})
-        return alignments
+        return [
+            {(source.words[i], target.words[j]) for i, j in links}
+            for source, target, links in self.align_subwords(pairs)
+        ]
+
+    def align_subwords(
+        self, pairs: Sequence[WordPair]
+    ) -> Iterator[tuple[Subwords, Subwords, Links]]:
+        for at in range(0, len(pairs), _PAIRS_AT_ONCE):
+            texts = [list(words) or [""] for p in pairs[at : at + _PAIRS_AT_ONCE] for words in p]
+            encoded = self._tokenizer(
+                texts, is_split_into_words=True, add_special_tokens=False, verbose=False
+            )
+            vectors = self._embed(encoded["input_ids"])
+            sides = [Subwords(encoded.word_ids(n), found) for n, found in enumerate(vectors)]
+            for source, target in zip(sides[::2], sides[1::2], strict=True):
+                yield source, target, set(_mutual_best(source.vectors, target.vectors))
 
     def _embed(self, texts: list[list[int]]) -> list["Tensor"]:
         """A unit vector for each subword. Windows of like length are batched together."""
@@ -82,14 +93,15 @@ class EmbeddingAligner:
         from transformers import AutoModel
 
         from explicitate.llm.local.hub import load_pretrained
-        from explicitate.llm.local.precision import choose_device, float_type
+        from explicitate.llm.local.precision import choose_device, float_type, pack
 
         device = choose_device(self._device)
         # The layers above the one that aligns best are never loaded.
         options = {"num_hidden_layers": _LAYER, "add_pooling_layer": False}
-        return load_pretrained(AutoModel, self._name, dtype=float_type(device), **options).to(
-            device
-        )
+        encoder = load_pretrained(AutoModel, self._name, dtype=float_type(device), **options)
+        if device.type == "cpu":
+            pack(encoder)
+        return encoder.to(device)
 
 
 def _mutual_best(source: "Tensor", target: "Tensor") -> Iterator[tuple[int, int]]:
