@@ -20,6 +20,20 @@ _ROWS = {
 _FORMATS = {
     **_ROWS,
     ".txt": "text:PlainText",
+    ".srt": "documents.subrip:SubRip",
+    ".vtt": "documents.subrip:WebVtt",
+    ".ass": "documents.substation:SubStation",
+    ".ssa": "documents.substation:SubStation",
+    ".xlf": "documents.xliff:Xliff",
+    ".xliff": "documents.xliff:Xliff",
+    ".po": "documents.po:Po",
+    ".tmx": "documents.tmx:Tmx",
+    ".docx": "documents.word.document:WordDocument",
+    ".md": "documents.markdown:Markdown",
+    ".markdown": "documents.markdown:Markdown",
+    ".html": "documents.webpage:WebPage",
+    ".htm": "documents.webpage:WebPage",
+    ".xhtml": "documents.webpage:WebPage",
 }
 
 

@@ -1,0 +1,1 @@
+"""Translators' own files, which come back with nothing changed but the edits."""

@@ -1,0 +1,179 @@
+"""HTML, whole pages or fragments."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from html.parser import HTMLParser
+from itertools import accumulate, count, pairwise
+from typing import NamedTuple
+
+from explicitate.core.errors import InputError
+from explicitate.core.result import Result
+from explicitate.core.segment import Segment, Span
+from explicitate.formats.documents import embedded
+from explicitate.formats.documents.embedded import BLOCK_ELEMENTS, CODE_ELEMENTS, VOID_ELEMENTS
+from explicitate.formats.documents.original import MAX_DEPTH, Original, prose
+from explicitate.formats.documents.passage import Passage, Piece, Role, Splice, scan
+from explicitate.formats.documents.wording import AUTHOR, NOTE_MARKER, one_line
+
+_NOT_PROSE = re.compile(
+    "script|style|title|template|svg|math|pre|textarea|iframe|noscript|rt|rp"
+    "|h[1-6]|th|nav|button|select|label"
+)
+_NOTE_ROLES = {"doc-footnote", "doc-endnote", "doc-endnotes"}
+_OPTIONAL_END = {"p", "li", "dt", "dd", "tr", "td", "th", "option", "rt", "rp"}
+_SYNTAX = re.compile(rf"{embedded.ENTITY}|[ \t\r\n\f]{{2,}}|[\t\r\n\f]")
+_NOTE_ID = f"{AUTHOR}-note"
+
+
+class _Event(NamedTuple):
+    start: int
+    kind: str
+    name: str = ""
+    attributes: dict[str, str | None] | None = None
+
+
+class _Open(NamedTuple):
+    name: str
+    is_prose: bool
+    is_protected: bool
+
+
+class _Events(HTMLParser):
+    """Tags, text and the rest, each with its offset."""
+
+    def __init__(self, raw: str) -> None:
+        super().__init__()
+        self._lines = list(accumulate((len(line) + 1 for line in raw.split("\n")), initial=0))
+        self.events: list[_Event] = []
+        try:
+            # The last tag flushes the text. `close` would take quadratic time on broken markup.
+            self.feed(raw + "<br>")
+        except AssertionError as error:
+            raise InputError(f"line {self.getpos()[0]} is not HTML: {error}") from None
+        self._add("other")
+
+    def _add(self, kind: str, name: str = "", attrs: Iterable[tuple[str, str | None]] = ()) -> None:
+        line, column = self.getpos()
+        self.events.append(_Event(self._lines[line - 1] + column, kind, name, dict(attrs) or None))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._add("void" if tag in VOID_ELEMENTS else "start", tag, attrs)
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._add("void" if tag in VOID_ELEMENTS else "other", tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._add("end", tag)
+
+    def handle_data(self, data: str) -> None:
+        self._add("text")
+
+    def handle_comment(self, data: str) -> None:
+        self._add("other")
+
+    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
+
+
+class WebPage(Original):
+    declaration = re.compile(rb"""(?i)<(?:meta|\?xml)[^>]*?(?:charset|encoding)=["']?([\w.-]+)""")
+    has_references = True
+
+    def read(self) -> Iterator[Segment]:
+        if self.raw.isascii() and self.encoding == "utf_8" and not self.bom:
+            self.encoding = "ascii"  # Nothing may tell a browser that it is UTF-8.
+        self._notes_at = len(self.raw)
+        passages = (embedded.protect_code(Passage(pieces)) for pieces in self._blocks())
+        self._passages = [passage for passage in passages if passage.has_words]
+        return (prose(passage, self.path, self.defaults) for passage in self._passages)
+
+    def _blocks(self) -> Iterator[list[Piece]]:
+        stack = [_Open("", is_prose=True, is_protected=False)]
+        pieces: list[Piece] = []
+        for event, following in pairwise(_Events(self.raw).events):
+            if event.start >= len(self.raw):
+                break
+            span = Span(event.start, min(following.start, len(self.raw)))
+            was_prose = stack[-1].is_prose
+            self._follow(event, stack)
+            if event.name in BLOCK_ELEMENTS:
+                yield pieces
+                pieces = []
+            elif was_prose and stack[-1].is_prose:
+                pieces += self._pieces(event, span, stack[-1].is_protected)
+            elif was_prose and event.name not in {"script", "style", "rt", "rp"}:
+                is_note = (event.attributes or {}).get("role") == "doc-noteref"
+                pieces.append(Piece(*span, NOTE_MARKER if is_note else embedded.OBJECT, Role.CODE))
+        yield pieces
+
+    def _follow(self, event: _Event, stack: list[_Open]) -> None:
+        """Keep `stack` as the open elements."""
+        if event.kind == "end":
+            names = [element.name for element in stack]
+            if event.name in names:
+                del stack[len(names) - 1 - names[::-1].index(event.name) :]
+            if event.name in {"body", "html"}:
+                self._notes_at = min(self._notes_at, event.start)
+        elif event.kind == "start":
+            while _ends(event.name, stack[-1].name):
+                stack.pop()
+            if len(stack) > MAX_DEPTH:
+                raise InputError(f"{self.line(event.start)} is nested over {MAX_DEPTH} deep")
+            stack.append(_opened(event, stack[-1]))
+
+    def _pieces(self, event: _Event, span: Span, is_protected: bool) -> Iterator[Piece]:
+        if event.kind == "text":
+            for piece in scan(self.raw, span, _SYNTAX, _character):
+                yield piece._replace(role=Role.CODE) if is_protected else piece
+        elif event.kind == "other":
+            yield Piece(*span, role=Role.MARKUP)
+        else:
+            yield embedded.tag(event.name, *span, closes=event.kind == "end")
+
+    def splices(self, results: Iterable[Result]) -> Iterator[Splice]:
+        first = max(map(int, re.findall(rf"{_NOTE_ID}-(\d{{1,9}})", self.raw)), default=0) + 1
+        numbers, notes = count(first), []
+        for passage, result in zip(self._passages, results, strict=True):
+            for edit in result.edits:
+                if edit.note:
+                    number, at = next(numbers), passage.marker_position(edit)
+                    id, text = f"{_NOTE_ID}-{number}", _escape(one_line(edit.note))
+                    back = f'<a href="#{id}-ref" role="doc-backlink">&#8617;</a>'
+                    notes.append(f'<li id="{id}">{text} {back}</li>')
+                    link = f'<a href="#{id}" id="{id}-ref" role="doc-noteref">{number}</a>'
+                    yield Splice(at, at, f"<sup>{link}</sup>")
+                else:
+                    yield from (s._replace(text=_escape(s.text)) for s in passage.splices(edit))
+        if notes:
+            opening = f'<section role="doc-endnotes"><ol start="{first}">'
+            section = self.newline.join([opening, *notes, "</ol></section>", ""])
+            yield Splice(self._notes_at, self._notes_at, section)
+
+
+def _ends(name: str, open_name: str) -> bool:
+    """Whether a start tag ends an element whose own end tag may be left out."""
+    if open_name == "p":
+        return name in BLOCK_ELEMENTS
+    if open_name in {"td", "th"}:
+        return name in {"td", "th", "tr"}
+    return open_name in _OPTIONAL_END and (name == open_name or {name, open_name} == {"dt", "dd"})
+
+
+def _opened(event: _Event, parent: _Open) -> _Open:
+    attributes = event.attributes or {}
+    is_aside = attributes.get("role") in {*_NOTE_ROLES, "doc-noteref"} or "hidden" in attributes
+    is_prose = parent.is_prose and not is_aside and not _NOT_PROSE.fullmatch(event.name)
+    # On the whole page, this only keeps browsers from offering to translate it.
+    is_marked = event.name not in {"html", "body"} and (
+        attributes.get("translate") == "no" or "notranslate" in (attributes.get("class") or "")
+    )
+    is_protected = parent.is_protected or is_marked or event.name in CODE_ELEMENTS
+    return _Open(event.name, is_prose, is_protected)
+
+
+def _character(match: re.Match[str]) -> Piece:
+    return Piece(*match.span(), html.unescape(match[0]) if match[0][0] == "&" else " ")
+
+
+def _escape(text: str) -> str:
+    return html.escape(text, quote=False)

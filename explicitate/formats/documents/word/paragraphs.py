@@ -1,0 +1,87 @@
+"""A document's paragraphs, as they read with all tracked changes accepted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from docx.document import Document
+from docx.oxml.ns import qn
+
+from explicitate.formats.documents.embedded import OBJECT
+from explicitate.formats.documents.word.package import Node, name, value
+from explicitate.formats.documents.wording import NOTE_MARKER
+
+_BLOCKS = {"body", "tbl", "tr", "tc", "sdt", "sdtContent", "customXml"}
+_WRAPPERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo"}
+# Word fills these in again, and would drop what was added.
+_GENERATED = {"sdt", "sdtContent", "fldSimple"}
+_SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_OBJECTS = dict.fromkeys(("drawing", "pict", "object", "sym"), OBJECT) | dict.fromkeys(
+    ("footnoteReference", "endnoteReference"), NOTE_MARKER
+)
+# Built-in styles keep their English names in every language's Word.
+_HEADING = re.compile(r"heading \d|(sub)?title$|toc |table of |bibliography", re.IGNORECASE)
+_CODE = re.compile(r"\bcode\b|verbatim|preformatted|source text", re.IGNORECASE)
+
+
+class Content(NamedTuple):
+    """A child of a run, and what it reads as."""
+
+    element: Node
+    text: str
+    is_protected: bool
+
+
+@dataclass(slots=True)
+class _Reader:
+    styles: dict[str, str]
+    fields: int = 0
+    """How many are open. One, such as a table of contents, may run over many paragraphs."""
+
+    def paragraphs(self, block: Node) -> Iterator[list[Content]]:
+        for child in block:
+            if name(child) in _BLOCKS and value(child, "w:trPr/w:del") is None:
+                is_locked = "ontentLocked" in (value(child, "w:sdtPr/w:lock") or "")
+                if not is_locked and value(child, "w:sdtPr/w:dataBinding") is None:
+                    yield from self.paragraphs(child)
+            elif name(child) == "p":
+                style = self._style(child, "w:pPr/w:pStyle")
+                contents = list(self._contents(child, bool(_CODE.search(style))))
+                if not _HEADING.match(style):
+                    yield contents
+
+    def _contents(self, parent: Node, is_protected: bool) -> Iterator[Content]:
+        for child in parent:
+            if name(child) == "r":
+                yield from self._run(child, is_protected)
+            elif name(child) in _WRAPPERS | _GENERATED:
+                yield from self._contents(child, is_protected or name(child) in _GENERATED)
+            elif name(child).endswith("}oMath"):
+                yield Content(child, OBJECT, True)
+
+    def _run(self, run: Node, is_protected: bool) -> Iterator[Content]:
+        is_hidden = value(run, "w:rPr/w:vanish") not in {None, "0", "false", "off"}
+        is_protected = is_protected or bool(_CODE.search(self._style(run, "w:rPr/w:rStyle")))
+        for child in run:
+            kind = name(child)
+            if kind == "fldChar":
+                self.fields += {"begin": 1, "end": -1}.get(child.get(qn("w:fldCharType"), ""), 0)
+            text = child.text if kind == "t" else _SIGNS.get(kind) or _OBJECTS.get(kind)
+            if text and not is_hidden:
+                yield Content(child, text, is_protected or self.fields > 0 or kind in _OBJECTS)
+
+    def _style(self, element: Node, path: str) -> str:
+        id = value(element, path) or ""
+        return self.styles.get(id, id)
+
+
+def paragraphs(document: Document) -> Iterator[list[Content]]:
+    """The prose of the body and its tables."""
+    return _Reader(style_names(document)).paragraphs(document.element)
+
+
+def style_names(document: Document) -> dict[str, str]:
+    """Each style's name, by its id."""
+    styles = document.styles.element.iter(qn("w:style"))
+    return {style.get(qn("w:styleId"), ""): value(style, "w:name") or "" for style in styles}
