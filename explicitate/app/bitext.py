@@ -1,15 +1,19 @@
-"""Rows as sentence pairs, for `mine` and `train`."""
+"""Rows as sentence pairs, for `mine`, `train` and `detect`."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from explicitate.app.display import count, notice
 from explicitate.core.errors import InputError
+from explicitate.core.locale import Locale
+from explicitate.core.pair import Pair
 from explicitate.core.segment import Segment
+from explicitate.core.settings import Settings
 from explicitate.formats.base import Defaults
 from explicitate.formats.rows import Rows, segment
 
-MAX_PAIR_CHARACTERS = 20_000
 _PROBLEMS_SHOWN = 5
 
 Item = TypeVar("Item")
@@ -26,7 +30,7 @@ class Bitext(Generic[Item]):
         self._convert = convert
         self.pairs = self.bad = 0
         problems = []
-        for item, problem in self._read():
+        for item, problem in self.read():
             self.pairs += item is not None
             self.bad += problem is not None
             if problem and self.bad <= _PROBLEMS_SHOWN:
@@ -37,12 +41,13 @@ class Bitext(Generic[Item]):
         for problem in problems:
             notice(problem, "yellow")
         if self.bad:
-            notice(f"Left out {count(self.bad, 'bad row')}.", "yellow")
+            notice(f"Could not read {count(self.bad, 'row')}.", "yellow")
 
     def __iter__(self) -> Iterator[Item | None]:
-        return (item for item, _ in self._read())
+        return (item for item, _ in self.read())
 
-    def _read(self) -> Iterator[tuple[Item | None, str | None]]:
+    def read(self) -> Iterator[tuple[Item | None, str | None]]:
+        """Each row's item, and what is wrong with it."""
         for place, fields, problem in self.rows:
             try:
                 item = None if problem else self._item(fields)
@@ -54,8 +59,21 @@ class Bitext(Generic[Item]):
         found = segment(fields, self._defaults)
         if not (found.source.strip() and found.translation.strip()):
             return None
-        if len(found.source) + len(found.translation) > MAX_PAIR_CHARACTERS:
-            raise InputError(
-                f"a pair may have {MAX_PAIR_CHARACTERS:,} characters at most: split it up"
-            )
         return self._convert(found, fields)
+
+
+def to_pair(defaults: Defaults, segment: Segment, fields: Mapping[str, Any]) -> Pair:
+    pair = Pair.of(segment)
+    is_given = defaults.audience_is_given or fields.get("audience")
+    if pair.source_locale.language == pair.audience.language and not is_given:
+        raise InputError("the language of the translation is unknown: give --audience")
+    return pair
+
+
+def with_languages(settings: Settings, **files: Path) -> Settings:
+    """Corpora are named after their language, as in news.fr."""
+    for name, path in files.items():
+        if name not in settings.model_fields_set and len(code := path.suffix[1:]) == 2:
+            with suppress(InputError):
+                settings = settings.model_copy(update={name: str(Locale.parse(code))})
+    return settings

@@ -2,27 +2,24 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import typer
 from rich.progress import track
 
 from explicitate import formats
 from explicitate.app import INCOMPLETE
-from explicitate.app.bitext import Bitext
+from explicitate.app.bitext import Bitext, to_pair, with_languages
 from explicitate.app.display import count, err, notice
 from explicitate.classifier.choices import STEP_LABELS, Filter, Step
 from explicitate.classifier.mining import Candidate, Miner
 from explicitate.classifier.pragextra import Tagger
 from explicitate.core.errors import InputError
 from explicitate.core.files import refuse_overwrite, replacing, write_text
-from explicitate.core.locale import Locale
 from explicitate.core.pair import Pair
-from explicitate.core.segment import Segment
 from explicitate.core.settings import Settings
 from explicitate.formats.aligned import JSON_SUFFIXES
 from explicitate.formats.base import Defaults, Layout
@@ -50,9 +47,9 @@ def mine_file(
     refuse_overwrite(target, [path, layout.source_file, *settings.knowledge])
     rows = formats.open_rows(path, layout)
     if layout.source_file:
-        settings = _with_languages(settings, source_locale=layout.source_file, audience=path)
+        settings = with_languages(settings, source_locale=layout.source_file, audience=path)
     defaults = Defaults.of(settings)
-    bitext = Bitext(rows, defaults, partial(_pair, defaults))
+    bitext = Bitext(rows, defaults, partial(to_pair, defaults))
     tagger = Tagger(settings.spacy_pipeline)
     if Filter.PRAGEXTRA in filters:  # A missing pipeline must not stop the run an hour from now.
         for code in sorted({pair.audience.language for pair in bitext if pair}):
@@ -85,25 +82,6 @@ def mine_file(
         notice(f"{count(len(knowledge.failed), 'name')} could not be looked up.", "yellow")
     if knowledge.failed or bitext.bad:
         raise typer.Exit(INCOMPLETE)
-
-
-def _with_languages(settings: Settings, **files: Path) -> Settings:
-    """Corpora are named after their language, as in news.fr."""
-    for name, path in files.items():
-        if name not in settings.model_fields_set and len(code := path.suffix[1:]) == 2:
-            with suppress(InputError):
-                settings = settings.model_copy(update={name: str(Locale.parse(code))})
-    return settings
-
-
-def _pair(defaults: Defaults, segment: Segment, fields: Mapping[str, Any]) -> Pair:
-    origin, audience = segment.source_locale, segment.audience.locale
-    if origin is None:
-        raise InputError('the language of the source is unknown: give --from, or a "from" field')
-    is_given = defaults.audience_is_given or fields.get("audience")
-    if origin.language == audience.language and not is_given:
-        raise InputError("the language of the translation is unknown: give --audience")
-    return Pair(segment.source, segment.translation, origin, audience)
 
 
 def _addition(pair: Pair, candidates: list[Candidate]) -> Addition:

@@ -17,7 +17,7 @@ from explicitate.classifier import recipes, simulation
 from explicitate.classifier.active import Learner, Oracle, examples, plan
 from explicitate.classifier.base import check_classes
 from explicitate.classifier.choices import Schedule
-from explicitate.classifier.labels import LABELS_FILE, Journal, Label, text_pair
+from explicitate.classifier.labels import ANY_LANGUAGE, LABELS_FILE, Journal, Label, text_pair
 from explicitate.classifier.simulation import Labels
 from explicitate.core.errors import InputError
 from explicitate.core.pair import Pair
@@ -45,7 +45,8 @@ def read_pool(path: Path, defaults: Defaults, column: str, size: int = 0) -> Poo
 def _labelled(column: str, row: Segment, fields: Mapping[str, Any]) -> tuple[Pair, Label | None]:
     value = fields.get(column_key(column), "")
     label = Label.parse(value) if str(value).strip() else None
-    return text_pair(row.source, row.translation), label
+    pair = Pair.of(replace(row, source_locale=ANY_LANGUAGE))
+    return text_pair(pair.source, pair.translation), label
 
 
 def _shuffled(pair: Pair) -> bytes:

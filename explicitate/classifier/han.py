@@ -9,7 +9,6 @@ from explicitate.core.locale import Locale
 from explicitate.core.segment import Span
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
-from explicitate.languages import language
 from explicitate.tools.distance import Distance, measure_distance
 from explicitate.tools.lookup import Sense, look_up
 from explicitate.tools.mentions import find_mentions
@@ -36,26 +35,20 @@ class Neighbourhood:
 
 def neighbourhoods(item: Aligned, knowledge: KnowledgeBase) -> Iterator[Neighbourhood]:
     """Articles and prepositions are seldom aligned, so it takes a word outside the stop list."""
-    tongue = language(item.pair.audience.language)
-    content = {j for j in item.nulls if item.target[j].lower not in tongue.stop_words}
+    content = {j for j in item.nulls if item.target[j].lower not in item.tongue.stop_words}
     if not content:
         return
-    with tongue.nlp.memory_zone():
-        mentions = find_mentions(item.pair.translation, tongue.code, known=knowledge.knows)
+    with item.tongue.nlp.memory_zone():
+        mentions = find_mentions(item.pair.translation, item.tongue.code, known=knowledge.knows)
+    runs = list(item.runs(item.nulls))
     for mention in mentions:
-        own = [j for j, w in enumerate(item.target) if mention.span.overlaps(Span(w.start, w.end))]
-        origins = [i for i, j in item.links if j in own]
-        if not origins:  # The source lacks the name, so nothing here explains it.
-            continue
-        near = content.intersection(range(own[0] - _NEAR, own[-1] + _NEAR + 1))
-        if near:
-            runs = item.runs(item.nulls)
-            spans = [
-                run for run in runs if any(run.overlaps(span) for span in item.runs(sorted(near)))
-            ]
-            spelling = item.pair.source[
-                item.source[min(origins)].start : item.source[max(origins)].end
-            ]
+        own = item.within(mention.span)
+        near = content.intersection(range(own.start - _NEAR, own.stop + _NEAR))
+        origins = [item.source[i] for i, j in sorted(item.links) if j in own]
+        # If the source lacks the name, nothing here explains it.
+        if near and origins:
+            spans = [run for run in runs if near.intersection(item.within(run))]
+            spelling = item.pair.source[origins[0].start : origins[-1].end]
             yield Neighbourhood(item, mention.text, spelling, spans)
 
 

@@ -16,7 +16,7 @@ from explicitate.core.pair import Pair
 
 LABELS_FILE = "labels.jsonl"
 FORMAT_VERSION = 1
-_ANY_LANGUAGE = Locale("xx")
+ANY_LANGUAGE = Locale("xx")
 
 
 class Label(StrEnum):
@@ -60,7 +60,7 @@ class Answer(BaseModel):
 
 def text_pair(source: str, translation: str) -> Pair:
     """The pair as the classifier knows it: by its words, whatever the languages."""
-    return Pair(source.strip(), translation.strip(), _ANY_LANGUAGE, _ANY_LANGUAGE)
+    return Pair(source.strip(), translation.strip(), ANY_LANGUAGE, ANY_LANGUAGE)
 
 
 class Journal:

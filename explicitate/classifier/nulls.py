@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
@@ -11,17 +10,12 @@ from explicitate.core.locale import Locale
 from explicitate.core.pair import Pair
 from explicitate.core.segment import Span
 from explicitate.languages import language
-from explicitate.tools.alignment import Aligner, Links
+from explicitate.tools.aligned import AlignedPair
+from explicitate.tools.alignment import Aligner
 from explicitate.tools.mentions import Word, split_words
 
 
-@dataclass(frozen=True)
-class Aligned:
-    pair: Pair
-    source: list[Word]
-    target: list[Word]
-    links: Links
-
+class Aligned(AlignedPair):
     @cached_property
     def nulls(self) -> list[int]:
         """The places in `target` of the unaligned words, punctuation aside."""
