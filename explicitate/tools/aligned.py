@@ -1,0 +1,146 @@
+"""A source and its translation, word against word."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from explicitate.core.pair import Pair
+from explicitate.core.segment import Span
+from explicitate.knowledge.entity import name_key
+from explicitate.languages import Language, language
+from explicitate.tools.alignment import Aligner, Links
+from explicitate.tools.measurements import Quantity, find_quantities
+from explicitate.tools.mentions import (
+    NUMERAL,
+    Mention,
+    Word,
+    find_mentions,
+    is_acronym,
+    split_words,
+)
+
+_STEM = 4
+
+
+@dataclass(frozen=True, eq=False)
+class AlignedPair:
+    """Words are known by their places in `source` and `target`."""
+
+    pair: Pair
+    source: list[Word]
+    target: list[Word]
+    links: Links
+
+    @property
+    def tongue(self) -> Language:
+        return language(self.pair.audience.language)
+
+    @property
+    def source_tongue(self) -> Language:
+        return language(self.pair.source_locale.language)
+
+    @cached_property
+    def origins(self) -> dict[int, list[int]]:
+        """The source's words for each word that renders any. None renders an acronym in full."""
+        kept = sorted(
+            (j, i)
+            for i, j in self.links
+            if not is_short_form(self.source[i]) or self.target[j].text[:2].isupper()
+        )
+        return {j: [i for _, i in links] for j, links in groupby(kept, lambda link: link[0])}
+
+    @cached_property
+    def lost(self) -> frozenset[int]:
+        """The source's content words that nothing is linked to."""
+        said = {i for i, word in enumerate(self.source) if is_content(word, self.source_tongue)}
+        return frozenset(said.difference(*self.origins.values()))
+
+    @cached_property
+    def is_new(self) -> list[bool]:
+        """For each word of the translation, whether it has neither a link nor a lost cognate."""
+        stems = Counter(stem(self.source[i]) for i in self.lost)
+        new = [j not in self.origins for j in range(len(self.target))]
+        for j, word in enumerate(self.target):
+            if new[j] and stems[stem(word)] > 0:
+                stems[stem(word)] -= 1
+                new[j] = False
+        return new
+
+    @cached_property
+    def content(self) -> frozenset[int]:
+        return frozenset(j for j, word in enumerate(self.target) if is_content(word, self.tongue))
+
+    @cached_property
+    def fidelity(self) -> float:
+        """The share of the source's content that is rendered: low if this is no translation."""
+        said = sum(is_content(word, self.source_tongue) for word in self.source)
+        return 1 - len(self.lost) / said if said else 0
+
+    @cached_property
+    def source_stems(self) -> frozenset[str]:
+        return frozenset(map(stem, self.source))
+
+    @cached_property
+    def names(self) -> dict[int, Mention]:
+        """The name that each word of the translation is a part of, if any."""
+        mentions = find_mentions(self.pair.translation, self.tongue.code)
+        return {j: mention for mention in mentions for j in self.within(mention.span)}
+
+    @cached_property
+    def quantities(self) -> dict[int, Quantity]:
+        """The quantity that each word of the translation is a part of, if any."""
+        found = find_quantities(self.pair.translation, self.pair.audience)
+        return {j: quantity for quantity in found for j in self.within(quantity.span)}
+
+    @cached_property
+    def source_quantities(self) -> list[Quantity]:
+        return find_quantities(self.pair.source, self.pair.source_locale)
+
+    @cached_property
+    def converted(self) -> frozenset[int]:
+        """The words of quantities that the source gives in another unit."""
+        units = {quantity.unit for quantity in self.source_quantities}
+        kinds = {quantity.kind for quantity in self.source_quantities}
+        values = {(quantity.kind, quantity.values) for quantity in self.source_quantities}
+        return frozenset(
+            j
+            for j, q in self.quantities.items()
+            if q.kind in kinds
+            and (q.kind, q.values) not in values
+            and (q.unit not in units or q.unit == "degree")
+        )
+
+    def within(self, span: Span) -> range:
+        first = bisect_right(self.target, span.start, key=lambda word: word.end)
+        return range(first, bisect_left(self.target, span.end, key=lambda word: word.start))
+
+    def source_of(self, places: range) -> list[int]:
+        return sorted({i for j in places for i in self.origins.get(j, [])})
+
+
+def align_pairs(pairs: Sequence[Pair], aligner: Aligner) -> list[AlignedPair]:
+    sources = [split_words(pair.source, pair.source_locale.language) for pair in pairs]
+    targets = [split_words(pair.translation, pair.audience.language) for pair in pairs]
+    spelt = [[[word.text for word in words] for words in side] for side in (sources, targets)]
+    return list(
+        map(AlignedPair, pairs, sources, targets, aligner.align(list(zip(*spelt, strict=True))))
+    )
+
+
+def is_content(word: Word, tongue: Language) -> bool:
+    # Stop lists hold words such as "former", so only their shortest words are trusted.
+    is_function = word.lower in tongue.function_words or (
+        len(word.text) < 3 and word.lower in tongue.stop_words
+    )
+    return is_short_form(word) or not (is_function or word.is_punctuation)
+
+
+def is_short_form(word: Word) -> bool:
+    return is_acronym(word.text) and not NUMERAL.fullmatch(word.text)
+
+
+def stem(word: Word) -> str:
+    return name_key(word.text)[:_STEM]
