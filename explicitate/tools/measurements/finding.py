@@ -1,0 +1,203 @@
+"""Finding everything that has the shape of a quantity. `senses` says which of them measure."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from unicodedata import category
+
+from explicitate.core.locale import Locale
+from explicitate.core.segment import Span
+from explicitate.tools.measurements.numbers import NumberReader, Numeral
+from explicitate.tools.measurements.quantity import MONEY, Number, Quantity
+from explicitate.tools.measurements.units import KINDS, SUBUNITS
+from explicitate.tools.measurements.vocabulary import tokenize
+
+_HYPHENS = frozenset("-‐‑")
+_WIDEST_RANGE = 50
+"""In "13 to 14,000 feet" the first number has lost its zeros."""
+_PEOPLE = {"foot": range(3, 9), "stone": range(4, 60), "pound": range(1, 15), "meter": range(1, 3)}
+"""The sizes at which people drop the smaller unit's name: "five foot two"."""
+
+
+def find_quantities(text: str, locale: Locale) -> list[Quantity]:
+    """Numbers with a unit or a currency, in order. The locale settles their separators."""
+    return list(_Finder(text, locale).quantities())
+
+
+class _Finder(NumberReader):
+    def __init__(self, text: str, locale: Locale) -> None:
+        super().__init__(tokenize(text), locale)
+        self.text = text
+
+    def quantities(self) -> Iterator[Quantity]:
+        index, last_number = 0, -1
+        while index < len(self.tokens):
+            if not (first := self._signed(index)):
+                index += 1
+                last_number = index if self.key(index - 1)[-1].isdecimal() else last_number
+                continue
+            numerals, link = self._series(index, first)
+            found = self._money(index, numerals) or self._measure(index, numerals, link)
+            if not found:
+                index = first.end
+                last_number = index if first.form != "article" else last_number
+                continue
+            quantity, end = found
+            # In "two three miles" and "5/6 miles", the number at hand is not the whole amount.
+            is_rest = last_number == index or (
+                last_number == index - 1 and self.key(index - 1) in {"/", ":", "-", "–"}
+            )
+            if not is_rest and self._stands_alone(quantity) and self._is_ordered(quantity):
+                yield quantity
+            index = end
+            last_number = end if self.key(end - 1)[-1].isdecimal() else last_number
+
+    def _signed(self, start: int) -> Numeral | None:
+        is_sign = self.key(start) in {"-", "–"} and self._touches(start + 1)
+        if is_sign and start and self._touches(start) and self.key(start - 1) not in "([":
+            return None
+        end = start + 1 if is_sign else self.after("minus", start)
+        if not (numeral := self.numeral(end or start)):
+            return None
+        value, digits = numeral.number
+        return numeral._replace(number=Number(-value, digits)) if end else numeral
+
+    def _series(self, start: int, first: Numeral) -> tuple[list[Numeral], str]:
+        """The number, with those that share its unit: "200 to 300", "2 by 4 by 8"."""
+        numerals, link = [first], ""
+        while found := self.vocabulary.links.at(self.tokens, numerals[-1].end):
+            following = self._signed(found[1])
+            if not following or "article" in {first.form, following.form}:
+                break
+            if found[0] == "and" and not self.after("between", max(start - 1, 0)):
+                break
+            if link and (link != "by" or found[0] != "by" or len(numerals) == 3):
+                break
+            if self.key(start).isdecimal() and 1800 < first.number.value < 2100:  # A year.
+                if not self._is_like_year(found[1], following):
+                    break
+            numerals.append(following)
+            link = found[0]
+        last = numerals[-1]
+        if first.scale < last.scale and first.number.value * last.scale < last.number.value:
+            number = first.number._replace(value=first.number.value * last.scale)
+            numerals[0] = first._replace(number=number)
+        return numerals, link
+
+    def _is_like_year(self, start: int, numeral: Numeral) -> bool:
+        return self.key(start).isdecimal() and numeral.number.value >= 1000
+
+    def _money(self, start: int, numerals: list[Numeral]) -> tuple[Quantity, int] | None:
+        first, end = start, numerals[-1].end
+        name = self._after_scale(numerals[-1])
+        if start and category(self.key(start - 1)[0]) == "Sc":
+            first = name = start - 1
+            numerals, end = numerals[:1], numerals[0].end
+        elif self.after("currency", name) or category(self.key(name)[:1] or " ") == "Sc":
+            end = name + 1
+        else:
+            return None
+        return self._quantity(first, end, numerals, MONEY, self._span(name, name + 1)), end
+
+    def _measure(
+        self, start: int, numerals: list[Numeral], link: str
+    ) -> tuple[Quantity, int] | None:
+        name = self._after_scale(numerals[-1])
+        named = self.vocabulary.units.at(self.tokens, name)
+        if not (found := named or self.vocabulary.marks.at(self.tokens, name)):
+            return None
+        unit, end = found
+        if KINDS.get(unit) == "duration":
+            return None
+        quantity = self._quantity(start, end, numerals, unit, self._span(name, end))
+        quantity = replace(quantity, link=link)
+        if len(numerals) == 1 and (compound := self._compound(quantity, end)):
+            quantity, end = compound
+        elif not named:
+            return None
+        elif half := self.after("and_a_half", end):
+            *others, (value, digits) = quantity.numbers
+            numbers = (*others, Number(value + 0.5, digits + 1))
+            quantity, end = replace(quantity, numbers=numbers, form="words"), half
+        if rate := self._rate(quantity, end):
+            quantity, end = rate
+        if quantity.kind == "temperature" and (below := self.after("below_zero", end)):
+            numbers = tuple(Number(-abs(value), digits) for value, digits in quantity.numbers)
+            quantity, end = replace(quantity, numbers=numbers), below
+        return replace(quantity, span=self._span(start, end)), end
+
+    def _compound(self, major: Quantity, start: int) -> tuple[Quantity, int] | None:
+        if major.unit not in SUBUNITS or not major.size.is_integer():
+            return None
+        subunit, parts = SUBUNITS[major.unit]
+        joined = start + 1 if self.key(start) in {",", "."} else self.after("and", start)
+        minor = self.numeral(joined or start)
+        if not minor or minor.form == "article" or minor.number.value >= parts:
+            return None
+        units, marks = self.vocabulary.units, self.vocabulary.marks
+        named = units.at(self.tokens, minor.end) or marks.at(self.tokens, minor.end)
+        end = minor.end
+        # In "five foot two in her socks", "in" is no unit.
+        is_word = (
+            self.key(end) == "in" and not self._touches(end) and len(major.name.of(self.text)) > 2
+        )
+        if named and named[0] == subunit and not is_word:
+            end = named[1]
+        elif named and not is_word:
+            return None
+        else:
+            is_closed = not self.key(end).isalpha()
+            if major.size not in _PEOPLE[major.unit] or self.after("period", end):
+                return None
+            if joined and not (is_closed and major.is_attributive):
+                return None
+        value = major.size + minor.number.value / parts
+        return replace(
+            major, numbers=(Number(value, 3 if parts != 16 else 2),), is_compound=True
+        ), end
+
+    def _rate(self, quantity: Quantity, start: int) -> tuple[Quantity, int] | None:
+        per = self.after("per", start)
+        found = self.vocabulary.units.at(self.tokens, per) if per else None
+        if not found or " per " in quantity.unit + found[0]:
+            return None
+        return replace(quantity, unit=f"{quantity.unit} per {found[0]}"), found[1]
+
+    def _after_scale(self, numeral: Numeral) -> int:
+        """Where the unit may start: "2 millions d'hectares"."""
+        return (numeral.scale > 1 and self.after("of", numeral.end)) or numeral.end
+
+    def _quantity(
+        self, start: int, end: int, numerals: list[Numeral], unit: str, name: Span
+    ) -> Quantity:
+        return Quantity(
+            self._span(start, end),
+            tuple(numeral.number for numeral in numerals),
+            unit,
+            name,
+            form=numerals[-1].form,
+            is_attributive=self.text[name.start - 1 : name.start] in _HYPHENS
+            or (self.locale.language == "en" and self.key(start - 1) in {"a", "an"}),
+        )
+
+    def _stands_alone(self, quantity: Quantity) -> bool:
+        """False in "B52 m", "4.5.2 miles" and "5 l'ont"."""
+        start, end = quantity.span
+        before, after = self.text[max(start - 1, 0) : start], self.text[end : end + 2]
+        if quantity.unit == MONEY:
+            return True
+        is_letter = end - quantity.name.start == 1
+        is_elided = is_letter and after[:1] in {"'", "’", "-", "."} and after[1:].isalpha()
+        return not (before.isalnum() or before in {"°", "#", "_", "^"} or is_elided)
+
+    def _is_ordered(self, quantity: Quantity) -> bool:
+        if quantity.link in {"", "by"} or quantity.kind == "temperature":
+            return True
+        low, high = sorted(quantity.values)
+        return low == 0 or high < low * _WIDEST_RANGE
+
+    def _touches(self, index: int) -> bool:
+        """Whether a token follows the one before it without a space."""
+        return index < len(self.tokens) and self.tokens[index - 1].end == self.tokens[index].start
+
+    def _span(self, start: int, end: int) -> Span:
+        return Span(self.tokens[start].start, self.tokens[end - 1].end)

@@ -1,0 +1,188 @@
+"""Telling a measure from an idiom, a price, a foot or a screen, by the words around it."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from explicitate.core.locale import Locale
+from explicitate.tools.measurements.quantity import Quantity
+from explicitate.tools.measurements.units import AMERICAN
+from explicitate.tools.measurements.vocabulary import Cue, fold, vocabulary
+
+_REACH = 160
+"""Cues count this many characters to each side, within the sentence."""
+_SENTENCE_END = re.compile(r"(?<=\w\w[.!?])[\"”»]?\s+(?=[\"“«¿¡]?[A-ZÀ-Þ])|\n\s*\n")
+_FEW = 4
+"""Up to so many feet may belong to a body."""
+
+
+class Verdict(Enum):
+    MEASURE = "measure"
+    UNSURE = "unsure"
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A quantity in its sentence."""
+
+    quantity: Quantity
+    text: str
+    locale: Locale
+
+    @cached_property
+    def before(self) -> str:
+        start = self.quantity.span.start
+        return _plain(_SENTENCE_END.split(self.text[max(start - _REACH, 0) : start + 1])[-1][:-1])
+
+    @cached_property
+    def after(self) -> str:
+        end = self.quantity.span.end
+        return _plain(_SENTENCE_END.split(self.text[max(end - 2, 0) : end + _REACH])[0][2:])
+
+    @cached_property
+    def lead(self) -> str:
+        """What comes before it, but for words like "about"."""
+        return self.cue("hedge").stripped_from(self.before)
+
+    @property
+    def around(self) -> str:
+        return f"{self.before} … {self.after}"
+
+    @property
+    def name(self) -> str:
+        return self.quantity.name.of(self.text)
+
+    def cue(self, name: str, table: str = "cues") -> Cue:
+        return vocabulary(self.locale.language).cue(name, table)
+
+    def mentions(self, cue: str) -> bool:
+        return self.cue(cue).within(self.around)
+
+    @property
+    def is_measured(self) -> bool:
+        """As in "two feet deep" and "a depth of about two feet"."""
+        return self.cue("extent").opens(self.after) or self.cue("measuring").closes(self.lead)
+
+    @property
+    def is_idiom(self) -> bool:
+        words = _plain(self.quantity.span.of(self.text))
+        start, end = len(self.before), len(self.before) + len(words)
+        idioms = self.cue("idiom").pattern.finditer(self.before + words + self.after)
+        return any(idiom.start() < end and start < idiom.end() for idiom in idioms)
+
+
+def judge(reading: Reading, origin: Locale | None) -> Verdict:
+    """Whether the words are meant as a measure, as far as their own sentence tells."""
+    quantity, name = reading.quantity, fold(reading.name)
+    unit = quantity.unit.partition(" per ")[0]
+    if (
+        reading.is_idiom
+        or _is_name(reading)
+        or _is_partial(reading)
+        or reading.cue(quantity.unit, "vetoes").within(reading.around)
+        or (quantity.is_attributive and reading.cue(unit, "products").opens(reading.after))
+        or (min(quantity.values) < 0 and quantity.kind != "temperature")
+    ):
+        return Verdict.OTHER
+    if quantity.is_compound and unit != "pound":
+        return Verdict.MEASURE
+    if quantity.form == "article":
+        is_hedged = reading.lead != reading.before
+        if not (is_hedged or reading.is_measured) or unit == "ton":
+            return Verdict.UNSURE
+    if unit == "pound" and not name.startswith("lb"):
+        return _pounds(reading, origin)
+    if quantity.unit == "meter" and _is_race(reading):
+        return Verdict.OTHER
+    needed = reading.cue(name, "needs")
+    is_doubtful = bool(needed) and not needed.within(reading.around)
+    if reading.cue("homonym").opens(name) and unit == quantity.unit and not quantity.is_attributive:
+        is_few = quantity.size <= _FEW and quantity.size.is_integer() and not quantity.link
+        is_doubtful = is_few or reading.cue("counted").opens(reading.after)
+        if reading.cue("owner").closes(reading.before) and is_few:
+            return Verdict.OTHER
+        is_doubtful &= not reading.is_measured
+    if name == "m" and reading.locale.language == "en":  # It also stands for a million.
+        is_tight = reading.text[quantity.name.start - 1].isdecimal()
+        is_doubtful = is_tight and not reading.is_measured
+    return Verdict.UNSURE if is_doubtful else Verdict.MEASURE
+
+
+def dimension(reading: Reading) -> str | None:
+    """ "depth" in "dived to 500 feet", where only the verb says what was measured."""
+    is_stated = reading.cue("extent").opens(reading.after) or reading.mentions("dimension")
+    if (
+        reading.quantity.unit not in {"foot", "meter"}
+        or reading.quantity.is_attributive
+        or is_stated
+    ):
+        return None
+    return next(
+        (name for name in ("depth", "altitude") if reading.cue(name).closes(reading.lead)), None
+    )
+
+
+def _is_name(reading: Reading) -> bool:
+    """As in "Three Mile Island" and "5G"."""
+    name = reading.name
+    if reading.quantity.kind == "temperature":
+        return name in {"c", "f"}
+    if len(name) == 1:
+        return name.isupper() and name != "L"
+    capitalises_nouns = vocabulary(reading.locale.language).wording.get("capitalises_nouns")
+    return name.istitle() and len(name) > 3 and not capitalises_nouns
+
+
+def _is_partial(reading: Reading) -> bool:
+    """As in "a few hundred feet" and "a fifth of a mile", where the number read is not all."""
+    if reading.quantity.form == "figures":
+        return False
+    is_part = reading.quantity.form == "article" and reading.cue("part").closes(reading.before)
+    return is_part or reading.cue("vague").closes(reading.before.rstrip("-"))
+
+
+def _is_race(reading: Reading) -> bool:
+    is_distance = reading.quantity.values[-1] in {
+        50,
+        60,
+        100,
+        110,
+        200,
+        400,
+        800,
+        1500,
+        3000,
+        5e3,
+        1e4,
+    }
+    is_event = reading.cue("event").closes(reading.before) and not reading.is_measured
+    return is_distance and (is_event or reading.mentions("sport"))
+
+
+def _pounds(reading: Reading, origin: Locale | None) -> Verdict:
+    """Weight or money, and in some languages books."""
+    quantity = reading.quantity
+    if reading.cue("sterling").opens(reading.after):
+        return Verdict.OTHER
+    if reading.cue("weighing").closes(reading.lead) or reading.cue("heavy").opens(reading.after):
+        return Verdict.MEASURE
+    has_goods = (
+        reading.cue("goods").opens(reading.after) or quantity.unit == "pound per square inch"
+    )
+    if reading.mentions("money"):
+        is_bought = has_goods and not reading.cue("money").within(reading.after[:30])
+        is_price = reading.cue("money").within(reading.lead[-20:])
+        return Verdict.MEASURE if is_bought and not is_price else Verdict.OTHER
+    if reading.mentions("weight") or has_goods:
+        return Verdict.MEASURE
+    if reading.locale.language != "en" or origin is None:
+        return Verdict.UNSURE
+    is_hinted = origin.region is None and (quantity.is_attributive or reading.mentions("load"))
+    is_weight = origin.region in AMERICAN or (is_hinted and origin.country in AMERICAN)
+    return Verdict.MEASURE if is_weight and quantity.size < 1e6 else Verdict.UNSURE
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\s+", " ", fold(text))

@@ -1,0 +1,59 @@
+"""Which scale bare degrees are on, and whether a temperature is a point on it or a difference."""
+
+from explicitate.core.locale import Locale
+from explicitate.tools.measurements.senses import Reading
+from explicitate.tools.measurements.units import AMERICAN
+from explicitate.tools.measurements.vocabulary import vocabulary
+
+_HOTTEST_DAY = 55
+"""In degrees Celsius: weather above it is in Fahrenheit."""
+_HOTTEST_DAY_FAHRENHEIT = 135
+_WARMING = 8
+"""Talk of the climate gives rises up to this, in either scale."""
+_SURELY_A_POINT = {"celsius": 25, "fahrenheit": 45}
+
+
+def scale(reading: Reading, origin: Locale | None, *, is_as_written: bool) -> str | None:
+    """The scale of "30 degrees". `is_as_written` says that no translator has changed the number."""
+    if origin is None or not (reading.mentions("heat") or reading.mentions("weather")):
+        return None
+    if reading.mentions("angle") or reading.cue("other_degree").opens(reading.after):
+        return None
+    named = [name for name in ("celsius", "fahrenheit") if reading.mentions(name)]
+    size = reading.quantity.size
+    is_weather = reading.mentions("weather") and not reading.mentions("cooking")
+    is_too_hot = is_weather and _HOTTEST_DAY < size <= _HOTTEST_DAY_FAHRENHEIT
+    if named:
+        return named[0] if len(named) == 1 and is_as_written else None
+    if origin.country not in AMERICAN:
+        return None if is_too_hot else "celsius"
+    # American science counts in Celsius, and English without a region may be anyone's.
+    is_everyday = origin.region and is_as_written and not reading.mentions("climate")
+    return "fahrenheit" if is_too_hot or is_everyday else None
+
+
+def is_difference(reading: Reading) -> bool | None:
+    """True in "warmed by 9 °F", false in "warmed to 90 °F", and None where it could be either."""
+    quantity, lead = reading.quantity, reading.lead
+    if not vocabulary(reading.locale.language).has_cues:
+        return False if quantity.size >= _SURELY_A_POINT.get(quantity.unit, 0) else None
+    if min(quantity.values) < 0 or reading.cue("above_zero").opens(reading.after):
+        return False
+    if reading.cue("comparative").opens(reading.after) or reading.cue("gap").closes(lead):
+        return True
+    changes = reading.mentions("change")
+    if reading.cue("by").closes(lead):
+        return True if changes or reading.mentions("comparison") else None
+    if reading.mentions("climate") and quantity.size <= _WARMING:
+        return None if reading.cue("at").closes(lead) else True
+    if reading.cue("to").closes(lead) or reading.cue("to").closes(reading.before) or not changes:
+        return False
+    if reading.cue("of").closes(lead):
+        # "de 20 à 30 degrés" is a rise from 20, or by 20.
+        if quantity.link or reading.cue("until").opens(reading.after):
+            return None
+        lead = reading.cue("of").stripped_from(lead)
+    if reading.cue("change").closes(lead):
+        return True
+    is_point = reading.cue("at").closes(lead) or reading.cue("level").closes(lead)
+    return False if is_point or quantity.size >= _SURELY_A_POINT.get(quantity.unit, 45) else None
