@@ -24,6 +24,10 @@ def build_system(
         from explicitate.agents.plain import PlainRewriter
 
         system = PlainRewriter(model, settings.batch_size)
+    elif settings.system == "rules":
+        from explicitate.classifier.rules import Rules
+
+        system = Rules(knowledge, settings)
     else:
         from explicitate.agents.explicitator.graph import ExplicitatorAgent
 

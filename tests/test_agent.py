@@ -224,9 +224,9 @@ def test_a_half_hearted_refusal_of_a_rare_name_is_overruled(home):
 
 
 def test_the_model_decides_what_these_readers_know(home):
-    agent = explicitator(home, ScriptedModel(known={"Varnac"}), profile="art historians")
-    assert reasons(agent.text("He met Varnac.")) == {"Varnac": "familiar"}
-    assert "art historians" in agent.model.requests[0].prompt[-1].content
+    agent = explicitator(home, ScriptedModel(known={"Toulouse"}), profile="travellers")
+    assert reasons(agent.text("He left Toulouse.")) == {"Toulouse": "familiar"}
+    assert "travellers" in agent.model.requests[-1].prompt[-1].content
 
 
 @pytest.mark.parametrize(

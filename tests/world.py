@@ -70,7 +70,22 @@ class ScriptedModel:
 
     name = "scripted"
 
-    def __init__(self, readings=None, glosses=None, known=(), calls=(), reply=None):
+    def __init__(
+        self,
+        readings=None,
+        glosses=None,
+        known=(),
+        calls=(),
+        reply=None,
+        translations=None,
+        profile=None,
+        known_to_experts=(),
+        means="none",
+    ):
+        self.translations = translations or {}
+        self.profile = profile or {}
+        self.known_to_experts = known_to_experts
+        self.means = means
         self.readings = READINGS | (readings or {})
         self.glosses = glosses or {}
         self.known = known
@@ -86,6 +101,16 @@ class ScriptedModel:
 
     def answer(self, request):
         asked = "\n".join(message.content for message in request.prompt[-3:][::-2])
+        fields, question = request.schema.get("properties", {}), request.prompt[-1].content
+        if "translation" in fields:
+            text = question.partition(": ")[2]
+            return json.dumps({"translation": self.translations.get(text, text)})
+        if "knowledge" in fields:
+            return json.dumps(self.profile)
+        if "belongs" in fields:
+            return json.dumps({"belongs": any(name in question for name in self.known_to_experts)})
+        if "means" in fields:
+            return json.dumps({"means": self.means})
         if "tool" in json.dumps(request.schema):
             return json.dumps(
                 self.calls.pop(0) if self.calls else {"tool": "give_up", "arguments": {}}

@@ -1,8 +1,9 @@
 """The unit of work."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from explicitate.core.errors import InputError
@@ -23,6 +24,19 @@ class Span(NamedTuple):
 
     def of(self, text: str) -> str:
         return text[self.start : self.end]
+
+
+class Ranges:
+    """Spans in any order, searched in logarithmic time."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        ordered = sorted(spans)
+        self._starts = [span.start for span in ordered]
+        self._reach = list(accumulate((span.end for span in ordered), max))
+
+    def overlaps(self, span: Span) -> bool:
+        earlier = bisect_left(self._starts, span.end)
+        return earlier > 0 and self._reach[earlier - 1] > span.start
 
 
 class Budget(NamedTuple):

@@ -56,6 +56,11 @@ class Amount(StrEnum):
     NORMAL = "normal"
     GENEROUS = "generous"
 
+    @property
+    def leaning(self) -> float:
+        """How much less the readers are taken to know, on the Zipf scale."""
+        return {"sparing": -0.8, "normal": 0.0, "generous": 0.8}[self]
+
 
 class Placement(StrEnum):
     PREMODIFIER = "premodifier"
@@ -78,9 +83,10 @@ class SkipReason(StrEnum):
     LOOKUP_FAILED = "lookup-failed"
     UNSURE = "unsure"
     NO_EVIDENCE = "no-evidence"
-    NO_PLACE = "no-place"
     OVER_BUDGET = "over-budget"
+    NO_PLACE = "no-place"
     TYPE_OFF = "type-off"
+    REJECTED = "rejected"
     MODEL_FAILED = "model-failed"
 
     @property

@@ -23,9 +23,7 @@ class RejectedError(Exception):
 def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     """The gloss with its type and evidence, if it is true to the evidence and tells something."""
     code = context.tongue.code
-    text = _without_article(" ".join(text.split()), context)
-    if not _PLAIN_WORDS.fullmatch(text):
-        raise RejectedError("use plain words only")
+    text = plain_words(text, context)
     if expansion := _as_expansion(text, sense, context):
         return expansion
     if len(text.split()) > max_words:
@@ -61,9 +59,13 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     return Gloss(text, kind, tuple(dict.fromkeys(fact.evidence for fact in used)))
 
 
-def _without_article(text: str, context: Context) -> str:
-    first, _, rest = text.partition(" ")
-    return rest if rest and first.lower() in context.grammar.articles else text
+def plain_words(text: str, context: Context) -> str:
+    """The wording without an opening article, if it holds no markup."""
+    words = text.split()
+    text = " ".join(words[len(words) > 1 and words[0].lower() in context.grammar.articles :])
+    if not _PLAIN_WORDS.fullmatch(text):
+        raise RejectedError("use plain words only")
+    return text
 
 
 def _as_expansion(text: str, sense: Sense, context: Context) -> Gloss | None:

@@ -26,13 +26,14 @@ class Context:
     """The words before the name, nearest first."""
     right: Sequence[Word]
     is_quoted: bool
+    is_term: bool = False
 
     @classmethod
     def of(cls, mention: Mention, tongue: Language) -> Self:
         left, right, span = mention.before[::-1], mention.after, mention.span
         if left and right and right[0].text in QUOTES.get(left[0].text, ""):
             span, left, right = Span(left[0].start, right[0].end), left[1:], right[1:]
-        return cls(mention.text, tongue, span, left, right, is_quoted=span != mention.span)
+        return cls(mention.text, tongue, span, left, right, span != mention.span, mention.is_term)
 
     @property
     def grammar(self) -> Grammar:
@@ -52,6 +53,8 @@ class Context:
 
     def is_nominal(self, word: Word) -> bool:
         """Whether a word may be a common noun or an adjective."""
+        if self.grammar.capitalises_nouns:
+            return self.tongue.is_noun(word.text)
         if word.is_capitalised:
             return word.lower in self.grammar.demonyms
         is_other = word.text in self.tongue.stop_words or self.grammar.is_adverb(word.text)
@@ -93,12 +96,12 @@ class Context:
         return next((word.text for word in self.left if word.text in "()"), None) == "("
 
     def is_in_quotation(self) -> bool:
-        """Whether the nearest quotation mark before it opens: a straight one touches its word."""
+        """Whether the nearest quotation mark before it opens: most then touch their word."""
         following = Word(self.name, *self.span)
         for word in self.left:
-            if word.text in '"“”«»':
+            if word.text in '"“”„«»':
                 touches = word.end == following.start and not following.is_punctuation
-                return word.text in "“«" or (word.text == '"' and touches)
+                return word.text in "„«" or (word.text in '"“' and touches)
             following = word
         return False
 

@@ -18,16 +18,14 @@ _COUNTRY_REACH = 250
 
 def is_explained(context: Context) -> bool:
     """Whether the name has or contains a description, whichever entity it means."""
-    tests = (has_aside, _has_appositive, _has_descriptor, _describes_itself, _is_defined)
+    tests = [has_aside, _has_appositive, _is_defined]
+    tests += [] if context.is_term else [_has_descriptor, _describes_itself]
     return any(test(context) for test in tests)
 
 
 def is_described(context: Context, sense: Sense) -> bool:
     """Whether the words in or next to the name say what this entity is, or where."""
-    # "Its provinces include X, Y and Z".
-    plurals = [word for word in context.left[:_LIST_REACH] if context.is_inflected(word)]
-    near = " ".join(word.text for word in [*_neighbours(context), *plurals])
-    if sense.nouns & parse(near, context.tongue.code).keys:
+    if sense.nouns & _nearby(context):
         return True
     if _names_its_kind(context, sense) and not (
         PLACE in domains(sense.categories) and sense.countries
@@ -42,6 +40,20 @@ def is_described(context: Context, sense: Sense) -> bool:
         return bool(where.countries)
     is_within = PLACE in domains(sense.categories - BORDER_CROSSING) and context.word(1).text != ","
     return is_within or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
+
+
+def is_said(context: Context, gloss: str) -> bool:
+    """Whether a gloss's noun is in the name, or beside it."""
+    code = context.tongue.code
+    nouns = {head.key for head in parse(gloss, code).heads}
+    return bool(nouns & (_nearby(context) | parse(context.name, code).keys))
+
+
+def _nearby(context: Context) -> set[str]:
+    # "Its provinces include X, Y and Z".
+    plurals = [word for word in context.left[:_LIST_REACH] if context.is_inflected(word)]
+    near = " ".join(word.text for word in [*_neighbours(context), *plurals])
+    return parse(near, context.tongue.code).keys
 
 
 def is_located(context: Context, sense: Sense, text: str) -> bool:
@@ -104,6 +116,10 @@ def heads_described_list(context: Context) -> bool:
 def _has_appositive(context: Context) -> bool:
     """As in "X, a poet", but not "In X, a poet died" or "X, the fall of Y and Z"."""
     grammar, article = context.grammar, context.word(2).text
+    if grammar.aside and context.word(1).text == grammar.aside[0].strip() != ",":
+        return True
+    if context.word(1).text == "," and grammar.aside and _is_bare_description(context):
+        return True
     if context.word(1).text != "," or article not in grammar.determiners:
         return False
     phrase = list(takewhile(lambda word: word.text not in STOPS, context.right[2:]))
@@ -116,6 +132,17 @@ def _has_appositive(context: Context) -> bool:
     return not (is_clause and context.ends_opening_phrase())
 
 
+def _is_bare_description(context: Context) -> bool:
+    """As in "X, poeta chileno", and in German "X, chilenischer Dichter"."""
+    first, second = context.word(2), context.word(3)
+    is_adjective = first.text.islower() and first.text not in context.tongue.stop_words
+    if context.grammar.capitalises_nouns:
+        return context.is_nominal(first) or (is_adjective and context.is_nominal(second))
+    return is_adjective and (
+        not context.tongue.is_verb(first.text) or _is_class_noun(context, first)
+    )
+
+
 def _has_descriptor(context: Context) -> bool:
     """As in "the young striker X", "singer X", "the island of X" and "the X valley"."""
     previous = context.word(-1)
@@ -123,8 +150,12 @@ def _has_descriptor(context: Context) -> bool:
         return context.tongue.lemma(context.word(-2).lower) in context.grammar.named_by_genitive
     if _is_class_noun(context, previous) or context.word(1).text in context.grammar.kinds:
         return True
+    if context.grammar.capitalises_nouns:
+        return context.is_nominal(previous)
     # "The club signs X": an inflected word before a name is more often a verb than a noun.
-    is_noun = context.is_nominal(previous) and not context.is_inflected(previous)
+    is_noun = context.is_nominal(previous) and (
+        context.grammar.is_head_first or not context.is_inflected(previous)
+    )
     # "In his account X says": the noun ends one phrase, and the name begins the next.
     is_subject = context.ends_opening_phrase() and context.word(1).text.isalpha()
     return (
@@ -171,7 +202,8 @@ def _is_defined(context: Context) -> bool:
 
 
 def _is_class_noun(context: Context, word: Word) -> bool:
-    is_noun = context.tongue.lemma(word.lower) in context.grammar.kinds | context.grammar.roles
+    forms = {word.lower, context.tongue.lemma(word.lower)}
+    is_noun = bool(forms & context.grammar.kinds or forms & context.grammar.roles)
     return is_noun and not context.tongue.is_verb(word.text)
 
 

@@ -7,6 +7,14 @@ from explicitate.core.taxonomy import EditType, Length
 
 MAX_WORDS = {Length.SHORT: 2, Length.AUTO: 7, Length.MID: 12, Length.LONG: 12}
 
+# The types that a gloss on a name or a term can have.
+GLOSS_TYPES = frozenset(kind for kind in EditType if kind.startswith(("ENT-", "SYS-"))) | {
+    EditType.TRANSLATION,
+    EditType.BROADER_TERM,
+    EditType.TERM_ACRONYM,
+    EditType.BACKGROUND,
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Gloss:

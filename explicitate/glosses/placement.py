@@ -17,6 +17,13 @@ from explicitate.tools.phrases import Phrase, parse
 _GLUE = words("- ‐ ‑ – / + @ _ = # & \\")
 _CLOSERS = words(", . ; : ! ? ) ] … —")
 _TAKE_PREMODIFIERS = {PERSON, "group", "work"}
+_NAMES = {
+    EditType.ACRONYM,
+    EditType.TERM_ACRONYM,
+    EditType.OTHER_NAME,
+    EditType.TRANSLATION,
+    EditType.EQUIVALENT,
+}
 _TITLE_WORDS = 4
 _PREMODIFIER_WORDS = 5
 
@@ -34,7 +41,8 @@ def has_room(context: Context) -> bool:
     previous, following = context.word(-1), context.word(1)
     for word in (previous, following):
         touches = context.span.start == word.end or context.span.end == word.start
-        if touches and (word.text in _GLUE or word.text[0].isalnum()):
+        is_elided = word is previous and word.lower in context.tongue.function_words
+        if touches and (word.text in _GLUE or (word.text[0].isalnum() and not is_elided)):
             return False
     # "... de danse de X" is in a foreign name, and "X F.C." may hold the sentence's last stop.
     is_foreign = previous.text not in context.tongue.stop_words and (
@@ -45,7 +53,7 @@ def has_room(context: Context) -> bool:
     # "X the Bold", "X of the north", "X 2".
     is_continued = (
         (following.text == context.grammar.definite_article and context.word(2).is_capitalised)
-        or following.text in context.grammar.genitives
+        or (following.text in context.grammar.genitives and not context.is_term)
         or (
             following.text.isdigit()
             and len(following.text) < 3
@@ -73,19 +81,24 @@ def is_attributive(context: Context) -> bool:
 
 
 def fits(
-    gloss: Gloss, sense: Sense, context: Context, allowed: Collection[Placement], marker: str
+    gloss: Gloss, sense: Sense, context: Context, allowed: Collection[Placement]
 ) -> Iterator[Fit]:
-    """The grammatical ways to add a gloss among those `allowed`, the most natural first."""
-    for placement, fit in _PLACEMENTS.items():
+    """The grammatical ways to add a gloss among those `allowed`, the most natural first.
+
+    A footnote gets its marker once its number is known.
+    """
+    # A parenthesis needs no article and no agreement, so it comes first wherever those are unsure.
+    is_unsure = context.is_term or context.grammar.aside or gloss.type in _NAMES
+    for placement in _SAFEST_FIRST if is_unsure else _PLACEMENTS:
         # Words added to a quotation must show as added.
         if context.is_in_quotation() and placement is not Placement.PARENTHESIS:
             continue
-        if placement in allowed and (found := fit(gloss, sense, context)):
+        if placement in allowed and (found := _PLACEMENTS[placement](gloss, sense, context)):
             yield Fit(placement, context.span, *found)
     if Placement.FOOTNOTE in allowed:
         end = context.word(1).end if context.is_possessor() else context.span.end
         note = gloss.text if gloss.is_verbatim else f"{context.name}: {gloss.text}."
-        yield Fit(Placement.FOOTNOTE, Span(context.span.start, end), after=marker, note=note)
+        yield Fit(Placement.FOOTNOTE, Span(context.span.start, end), note=note)
 
 
 def as_head_noun(gloss: Gloss, context: Context) -> Gloss | None:
@@ -133,7 +146,9 @@ def _premodifier(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str
 def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
     """As in "X, a city in Poland,"."""
     grammar, following = context.grammar, context.word(1)
-    if gloss.type is EditType.ACRONYM or gloss.is_verbatim or not grammar.indefinite_article:
+    if grammar.aside and not gloss.is_verbatim:
+        return _bare_appositive(gloss, context, *grammar.aside)
+    if gloss.type in _NAMES or gloss.is_verbatim or not grammar.indefinite_article:
         return None
     # Each of these would let the gloss be read as one more item, or as the main clause.
     has_verb = any(map(context.tongue.is_verb, gloss.text.split()))
@@ -162,6 +177,20 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
     return ("", f", {words}{'' if is_closed else ','}") if words else None
 
 
+def _bare_appositive(
+    gloss: Gloss, context: Context, opener: str, closer: str
+) -> tuple[str, str] | None:
+    """As in "X, ciudad de Polonia,"."""
+    following = context.word(1)
+    is_closed = following is EDGE or following.text in _CLOSERS
+    is_free = following.text.islower() and not context.is_nominal(following)
+    if closer == "," and (context.is_listed() or following.text in context.grammar.restrictives):
+        return None
+    if not (is_closed or is_free):
+        return None
+    return "", f"{opener}{gloss.text}{'' if is_closed else closer}"
+
+
 def _parenthesis(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
     if context.is_possessor() or context.word(1).text == "(":
         return None
@@ -175,6 +204,7 @@ _PLACEMENTS: dict[Placement, Callable[[Gloss, Sense, Context], tuple[str, str] |
     Placement.APPOSITIVE: _appositive,
     Placement.PARENTHESIS: _parenthesis,
 }
+_SAFEST_FIRST = (Placement.PARENTHESIS, Placement.APPOSITIVE)
 
 
 def _is_definite(phrase: Phrase) -> bool:

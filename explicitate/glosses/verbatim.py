@@ -8,6 +8,7 @@ from explicitate.core.taxonomy import EditType
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import Gloss
+from explicitate.tools.categories import SETTLEMENT
 from explicitate.tools.facts import Fact, Kind, lead_evidence
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
@@ -19,10 +20,22 @@ def plain_glosses(sense: Sense, context: Context, max_words: int) -> Iterator[Gl
     """Every cut of the evidence that passes the checks, the fullest first."""
     names = [fact.text for fact in sense.of_kind(Kind.NAME)] if is_acronym(context.name) else []
     cuts = [cut for fact in sense.descriptions for cut in _cuts(fact)]
-    places = [fact.text for fact in sense.of_kind(Kind.PLACE)]
+    places = [] if context.is_term else [fact.text for fact in sense.of_kind(Kind.PLACE)]
     for text in dict.fromkeys([*names[:1], *cuts, *places]):
         with suppress(RejectedError):
             yield check(text, sense, context, max_words)
+
+
+def location(sense: Sense) -> Gloss | None:
+    """Just where a town is, which can be said in any language: "Arizona, Estados Unidos"."""
+    facts = sense.of_kind(Kind.PLACE)
+    country = next((fact for fact in facts if fact.phrase.countries), None)
+    if SETTLEMENT not in sense.categories or country is None:
+        return None
+    areas = [fact for fact in facts if fact.evidence.source == "geonames" and fact is not country]
+    used = [*areas[:1], country]
+    evidence = tuple(dict.fromkeys(fact.evidence for fact in used))
+    return Gloss(", ".join(fact.text for fact in used), EditType.SPECIFICATION, evidence)
 
 
 def lead_gloss(sense: Sense, code: str) -> Gloss | None:
@@ -49,6 +62,8 @@ def _cuts(fact: Fact) -> Iterator[str]:
         ends_name = words[end - 1][0].isupper() or end == len(words)
         if ends_name and (end == len(words) or words[end] in openers):
             yield " ".join(words[:end])
+    if grammar.is_head_first:
+        return  # Here a compound goes on after its noun: "jugador de tenis", "homme politique".
     for last in [*core[-1:], *heads[:1]]:
         if found := re.search(rf"^.*?\b{re.escape(last.text)}\b", clause):
             yield found[0]

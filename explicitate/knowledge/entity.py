@@ -81,6 +81,13 @@ class Entity(_Record):
     article_bytes: dict[str, int] = {}
     incoming_links: dict[str, int] = {}
 
+    @property
+    def is_class(self) -> bool:
+        """Whether it is a kind of thing. Wikidata labels those in lower case in English."""
+        return self.labels.get("en", "")[:1].islower() and HUMAN not in self.claims.get(
+            INSTANCE_OF, []
+        )
+
     def label(self, language: str) -> str | None:
         return self.labels.get(language) or self.labels.get("mul")
 

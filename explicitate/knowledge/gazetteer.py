@@ -1,6 +1,7 @@
 """Places, with no network: GeoNames' cities (CC BY 4.0) and ISO 3166-2's regions."""
 
-from collections.abc import Iterator
+import gettext
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,7 +14,7 @@ from explicitate.knowledge.entity import COUNTRY, LOCATED_IN, Entity, name_key
 from explicitate.knowledge.pack import indexed
 from explicitate.knowledge.store import Store
 
-_REVISION = 1
+_REVISION = 2
 _TOWN = 100_000
 _LANGUAGES = ("en", "de", "es", "fr", "it", "pt", "pl")
 # ISO's names for these are administrative detail that no reader needs.
@@ -47,13 +48,17 @@ def _places() -> Iterator[Entity]:
             labels={language: country_name(code, language) for language in _LANGUAGES},
             country_code=code,
         )
+    translations = {
+        code: gettext.translation("iso3166-2", pycountry.LOCALES_DIR, [code], fallback=True)
+        for code in _LANGUAGES
+    }
     for region in pycountry.subdivisions:
         kind = _PLAIN_KINDS.get(region.type.lower(), region.type.lower())
         yield Entity(
             id=f"iso:{region.code}",
             source="iso-3166-2",
             url=f"https://www.iso.org/obp/ui/#iso:code:3166:{region.country_code}",
-            labels={"mul": region.name.partition(" [")[0]},
+            labels=_region_names(region.name, translations),
             descriptions={"en": f"{kind} in {_in_english(region.country_code)}"},
             claims={COUNTRY: [f"iso:{region.country_code}"]},
         )
@@ -76,6 +81,14 @@ def _places() -> Iterator[Entity]:
             claims=claims,
             population=city["population"],
         )
+
+
+def _region_names(
+    name: str, translations: Mapping[str, gettext.NullTranslations]
+) -> dict[str, str]:
+    names = {code: names.gettext(name) for code, names in translations.items() if code != "en"}
+    names = {code: other for code, other in names.items() if other != name} | {"mul": name}
+    return {code: other.partition(" [")[0] for code, other in names.items()}
 
 
 def _other_names(names: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, cast
 
@@ -14,17 +15,31 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 from explicitate.core.errors import InputError
 from explicitate.knowledge.entity import name_key
 from explicitate.languages.english import ENGLISH
+from explicitate.languages.french import FRENCH
+from explicitate.languages.german import GERMAN
 from explicitate.languages.grammar import Grammar
+from explicitate.languages.italian import ITALIAN
+from explicitate.languages.portuguese import PORTUGUESE
+from explicitate.languages.spanish import SPANISH
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
     from spacy.tokenizer import Tokenizer
 
-_GRAMMARS = {"en": ENGLISH}
+GRAMMARS = {
+    "en": ENGLISH,
+    "de": GERMAN,
+    "es": SPANISH,
+    "fr": FRENCH,
+    "it": ITALIAN,
+    "pt": PORTUGUESE,
+}
 # wordfreq and spaCy split these with further packages.
 _NEED_SEGMENTER = {"ja", "ko", "th", "vi", "zh"}
 # A footnote's marker stands tight against its word: "Vell's[1]".
 _INFIXES = [r"[\[\]()]", r"['’]s(?=\[)"]
+_NATIVE_ZIPF = 2.5
+_EVERYDAY_ZIPF = 3.5
 _DICTIONARIES = DefaultDictionaryFactory()
 
 
@@ -33,8 +48,9 @@ class Language:
 
     def __init__(self, code: str) -> None:
         self.code = code
-        self.grammar = _GRAMMARS.get(code, Grammar())
+        self.grammar = GRAMMARS.get(code, Grammar())
         self.lemma = lru_cache(maxsize=100_000)(self._lemma)
+        self.is_noun = lru_cache(maxsize=100_000)(self._is_noun)
 
     @cached_property
     def nlp(self) -> "Pipeline":
@@ -87,13 +103,11 @@ class Language:
         """
         if self.code in _NEED_SEGMENTER or self.code not in _frequency_lists():
             return None
-        return float(wordfreq.zipf_frequency(text, self.code))
+        return _zipf(text, self.code)
 
     def is_common_word(self, word: str) -> bool:
         """Whether the dictionary has it in lower case."""
-        if self.code not in SUPPORTED_LANGUAGES:
-            return False
-        return word.lower() in _DICTIONARIES.get_dictionary(self.code)
+        return word.lower() in self._dictionary
 
     def is_foreign(self, word: str) -> bool:
         """Whether a lower-case word is both rare and missing from the dictionary."""
@@ -102,11 +116,41 @@ class Language:
         return not self.is_common_word(word) and self.zipf(word) == 0
 
     def is_verb(self, word: str) -> bool:
-        return word.islower() and self.grammar.is_verb_form(word)
+        grammar = self.grammar
+        if grammar.infinitives and word.islower():
+            is_noun = word in grammar.roles or word in grammar.kinds
+            return self.lemma(word).endswith(grammar.infinitives) and not is_noun
+        return word.islower() and grammar.is_verb_form(word)
 
     def is_inflected(self, word: str) -> bool:
         """Whether it has an ending. A lemma may also differ just by British spelling."""
         return len(word) > len(self.lemma(word.lower()))
+
+    def _is_noun(self, word: str) -> bool:
+        """Whether a capital marks just a common noun, as in German.
+
+        Foreign names are about as frequent in English as here, and nouns are not. Names from home
+        pass for nouns, which is no loss: they need no gloss.
+        """
+        word = word.rpartition("-")[2]
+        if not (self.grammar.capitalises_nouns and word.istitle()):
+            return False
+        english = language("en")
+        here, abroad = self.zipf(word) or 0, english.zipf(word) or 0
+        if here >= _NATIVE_ZIPF and here - abroad >= 1:
+            return True
+        if abroad:
+            is_name = word in english._dictionary
+            is_shared = english.is_common_word(word) and word in self._dictionary and not is_name
+            return is_shared and here >= _EVERYDAY_ZIPF
+        tails = (word[at:].title() for at in range(3, min(len(word) - 3, 40)))
+        return word in self._dictionary or any(
+            (self.zipf(tail) or 0) >= _EVERYDAY_ZIPF and tail in self._dictionary for tail in tails
+        )
+
+    @cached_property
+    def _dictionary(self) -> Container[str]:
+        return _DICTIONARIES.get_dictionary(self.code) if self.code in SUPPORTED_LANGUAGES else ()
 
     def _lemma(self, word: str) -> str:
         word = unicodedata.normalize("NFC", word)
@@ -128,6 +172,11 @@ def trained_pipeline(name: str) -> "Pipeline":
         return spacy.load(name)
     except OSError:
         raise InputError(f"no spaCy pipeline {name}: run python -m spacy download {name}") from None
+
+
+@lru_cache(maxsize=100_000)
+def _zipf(text: str, code: str) -> float:
+    return float(wordfreq.zipf_frequency(text, code))
 
 
 @cache

@@ -2,14 +2,14 @@
 
 import re
 
-from explicitate.languages.grammar import Grammar, words
+from explicitate.languages.grammar import Grammar, phrases, words
 
 _VOWEL_SOUND = re.compile(
     r"(?!(?i:eu|uni|us[eu]|ut[io]|uk|ur[aiu]|ug|one\b|once)|U\b|U[A-Z.])(?i:[aeiou]|hon|hour|heir)"
     r"|8|1[18](\d\d)?(?!\d)|[FHLMNRSX](?![a-zà-ž])"
 )
 _NOMINAL_LY = ("family", "daily", "weekly", "monthly", "assembly", "supply")
-_ADVERBS = words("best well also now often still once next")
+_ADVERBS = words("best well also now often still once twice next")
 _IRREGULAR_PASTS = words("""
     arose ate beat became began begun bore born borne bought broke broken brought built came caught
     chose chosen cut dealt drawn drew driven drove fell felt fled flew flown fought found gave given
@@ -145,4 +145,9 @@ ENGLISH = Grammar(
     },
     former="former",
     demonyms=dict(pair.split(":") for pair in _DEMONYMS.split()),
+    pronouns=words("he she"),
+    here=phrases("here, in this country, in our country, in this city"),
+    years={"last year": -1, "this year": 0, "next year": 1},
+    generic=phrases("the vehicle, the animal, the weapon, the building, the disease, the device"),
+    original_note="In the original: “{words}”, literally “{literal}”.",
 )

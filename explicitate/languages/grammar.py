@@ -9,10 +9,19 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def phrases(text: str) -> frozenset[str]:
+    return frozenset(text.split(", "))
+
+
 @dataclass(frozen=True, slots=True)
 class Grammar:
     """Closed word classes, in lower case. With none, glosses go in parentheses or footnotes."""
 
+    is_head_first: bool = False
+    """Whether a noun precedes its adjectives."""
+    capitalises_nouns: bool = False
+    aside: tuple[str, str] | None = None
+    """The marks around an appositive that needs neither article nor case."""
     definite_article: str | None = None
     indefinite_article: Callable[[str], str] | None = None
     """The article for a phrase that begins with this word."""
@@ -33,6 +42,8 @@ class Grammar:
     auxiliaries: frozenset[str] = frozenset()
     is_verb_form: Callable[[str], bool] = lambda word: False
     """Whether a word can only be a verb."""
+    infinitives: tuple[str, ...] = ()
+    """The endings by which a lemma shows a verb."""
     is_participle: Callable[[str], bool] = lambda word: False
     is_adverb: Callable[[str], bool] = lambda word: False
     is_proper_adjective: Callable[[str], bool] = lambda word: True
@@ -60,6 +71,16 @@ class Grammar:
     former: str | None = None
     demonyms: Mapping[str, str] = field(default_factory=dict)
     """Countries' adjectives and informal names, to ISO 3166 codes."""
+    pronouns: frozenset[str] = frozenset()
+    """Subjects in the third person singular that stand for people."""
+    here: frozenset[str] = frozenset()
+    """Phrases for where the speaker is."""
+    years: Mapping[str, int] = field(default_factory=dict)
+    """Phrases for a year, by how far it is from the speaker's."""
+    generic: frozenset[str] = frozenset()
+    """Definite phrases that take up something named more exactly before."""
+    original_note: str | None = None
+    """A note that quotes the source's `words`, with their `literal` meaning."""
 
     def singles_out(self, word: str) -> bool:
         """Whether it is a `unique` word, or an ordinal in figures."""

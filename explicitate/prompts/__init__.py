@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from operator import itemgetter
@@ -34,11 +34,14 @@ def examples(template: str) -> list[Example]:
 
 
 def few_shot(
-    template: str, answer: Callable[[Example], object] = itemgetter("answer"), **values: object
+    template: str,
+    answer: Callable[[Example], object] = itemgetter("answer"),
+    shots: Sequence[Example] = (),
+    **values: object,
 ) -> tuple[Message, ...]:
     """Instructions and examples: the prefix that all of a template's requests share."""
     messages = [Message("system", render(template, "system", **values))]
-    for example in examples(template):
+    for example in shots or examples(template):
         reply = json.dumps(answer(example), ensure_ascii=False, separators=(",", ":"))
         messages += [ask(template, **example["question"]), Message("assistant", reply)]
     return tuple(messages)

@@ -1,16 +1,18 @@
 """The agent's working record of one name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from explicitate.core.locale import Locale
 from explicitate.core.result import Step
-from explicitate.core.segment import Segment
+from explicitate.core.segment import Segment, Span
 from explicitate.core.taxonomy import SkipReason
+from explicitate.glosses.checks import check
 from explicitate.glosses.context import Context
 from explicitate.glosses.existing import is_described, is_located
 from explicitate.glosses.gloss import Gloss
 from explicitate.knowledge.glossary import Rule
+from explicitate.languages import language
 from explicitate.llm.protocol import Message
 from explicitate.tools.distance import Distance, Familiarity, measure_distance
 from explicitate.tools.lookup import Sense
@@ -21,6 +23,9 @@ class Case:
     segment: Segment
     context: Context
     rule: Rule | None = None
+    leaning: float = 0
+    obstacle: SkipReason | None = None
+    """What in the sentence would keep a gloss from this mention."""
     source_name: str | None = None
     """The name as the source spells it."""
     senses: list[Sense] = field(default_factory=list)
@@ -41,6 +46,10 @@ class Case:
     @property
     def name(self) -> str:
         return self.context.name
+
+    @property
+    def span(self) -> Span:
+        return self.context.span
 
     @property
     def is_required(self) -> bool:
@@ -69,14 +78,20 @@ class Case:
         self, sense: Sense | None, hops: Mapping[Locale, Mapping[str, int]] | None = None
     ) -> Distance:
         segment = self.segment
-        return measure_distance(
+        distance = measure_distance(
             self.name,
             segment.audience.locale,
             segment.source_locale,
             sense,
             source_name=self.source_name,
             hops=hops,
+            leaning=self.leaning,
         )
+        source = segment.source_locale
+        if self.context.is_term and source and source.language == segment.audience.language:
+            # A language's frequencies do not tell one of its regions from another.
+            return replace(distance, audience=replace(distance.audience, zipf=None))
+        return distance
 
     def is_near(self, sense: Sense) -> bool:
         """Whether a sense belongs to the source's countries, as far as those are known."""
@@ -93,6 +108,19 @@ class Case:
             self.leave(SkipReason.ALREADY_EXPLAINED, stage, "the text says what or where it is")
         elif self.distance(sense).familiarity is Familiarity.FAMILIAR and not self.is_required:
             self.leave(SkipReason.FAMILIAR, stage, str(self.distance(sense)))
+
+    def check(self, wording: str, sense: Sense, max_words: int) -> Gloss:
+        """Check a wording in the language of the evidence, which may not be the readers'."""
+        return check(wording, sense.fullest, self.context_of(sense), max_words)
+
+    def context_of(self, sense: Sense) -> Context:
+        code = sense.fullest.language_code
+        return replace(self.context, tongue=language(code)) if code else self.context
+
+    def take_over(self, first: "Case") -> None:
+        """Carry the gloss that an earlier mention had no room for."""
+        self.sense, self.gloss, self.distances = first.sense, first.gloss, first.distances
+        self.skip = self.obstacle
 
     def note(self, stage: str, detail: str) -> None:
         self.trace.append(Step(name=self.name, stage=stage, detail=detail))

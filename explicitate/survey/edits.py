@@ -1,99 +1,148 @@
-"""From settled cases to a segment's result."""
+"""From a settled sheet to its segment's result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from explicitate.core.result import Edit, Result, Skip
-from explicitate.core.segment import Segment
+from explicitate.core.segment import Span
 from explicitate.core.settings import Settings
-from explicitate.core.taxonomy import Length, Placement, SkipReason
+from explicitate.core.taxonomy import EditType, Length, Placement, SkipReason, Style
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
+from explicitate.glosses.offer import Offer
+from explicitate.glosses.other_names import other_name
 from explicitate.glosses.placement import Fit, as_head_noun, fits
+from explicitate.glosses.terms import typed
 from explicitate.glosses.verbatim import plain_glosses
+from explicitate.knowledge.entity import name_key
 from explicitate.survey.case import Case
-from explicitate.survey.memory import Memory
+from explicitate.survey.room import Room
+from explicitate.survey.sheet import Sheet
 
 _MARKER = re.compile(r"\[(\d{1,4})\]")
-_INLINE = frozenset(Placement) - {Placement.FOOTNOTE}
+INLINE = frozenset(Placement) - {Placement.FOOTNOTE}
 # With the look-up incomplete, these are not known to be so.
 _NEED_EVERY_ENTRY = {SkipReason.NOT_FOUND, SkipReason.UNSURE, SkipReason.NO_EVIDENCE}
 
 
-def place(segment: Segment, cases: list[Case], memory: Memory, settings: Settings) -> Result:
-    text = segment.translation
-    memory.footnotes = max([memory.footnotes, *map(int, _MARKER.findall(text))])
-    edits: list[Edit] = []
-    room = segment.budget if segment.budget is not None else float("inf")
-    for case in cases:
+def place(sheet: Sheet, settings: Settings) -> Result:
+    return _Placer(sheet, settings).result()
+
+
+def last_marker(text: str) -> int:
+    """The highest number among the footnotes that a text already has."""
+    return max(map(int, _MARKER.findall(text)), default=0)
+
+
+def numbered(edit: Edit, number: int) -> Edit:
+    """The edit with this marker, if it is a footnote."""
+    if edit.note is None:
+        return edit
+    marker = f"[{number}]"
+    text = edit.text.removesuffix(edit.after or "") + marker
+    return edit.model_copy(update={"after": marker, "text": text})
+
+
+class _Placer:
+    """Goes through a segment in order, and makes each edit that there is still room for."""
+
+    def __init__(self, sheet: Sheet, settings: Settings) -> None:
+        self._sheet, self._memory, self._settings = sheet, sheet.memory, settings
+        self._room = Room(sheet.segment, sheet.memory, settings.max_words)
+        self._edits: list[Edit] = []
+
+    def result(self) -> Result:
+        sheet, memory, text = self._sheet, self._memory, self._sheet.segment.translation
+        memory.footnotes = max(memory.footnotes, last_marker(text))
+        items: list[Case | Offer] = [*sheet.cases, *sheet.offers]
+        skipped = [
+            Skip(start=item.span.start, end=item.span.end, reason=reason)
+            for item in sorted(items, key=lambda item: item.span)
+            if (reason := self._gloss(item) if isinstance(item, Case) else self._take(item))
+        ]
+        trace = [step for case in sheet.cases for step in case.trace]
+        return Result.of(text, self._edits, skipped, trace)
+
+    def _take(self, offer: Offer, *, is_required: bool = False) -> SkipReason | None:
+        """Make the first of the edits that fits, or say why none does."""
+        if offer.topic in self._memory.topics:
+            return SkipReason.REPEAT
+        reasons = set()
+        for edit in (numbered(edit, self._memory.footnotes + 1) for edit in offer.edits):
+            is_wanted = is_required or edit.type in self._settings.types
+            if reason := self._room.refusal(edit) if is_wanted else SkipReason.TYPE_OFF:
+                reasons.add(reason)
+                continue
+            self._room.take(edit)
+            self._edits.append(edit)
+            self._memory.topics.update(filter(None, [offer.topic]))
+            return None
+        return min(reasons, key=list(SkipReason).index, default=offer.skip)
+
+    def _gloss(self, case: Case) -> SkipReason | None:
+        memory = self._memory
         if case.lookup_failed and case.skip in _NEED_EVERY_ENTRY:
             case.skip = SkipReason.LOOKUP_FAILED
-        if case.sense and case.sense.entity.id in memory.entities and case.skip is None:
-            case.leave(SkipReason.REPEAT, "place", "this entity has been explained")
-        if case.skip is None and (edit := _edit(case, memory, room, settings)):
-            edits.append(edit)
-            room -= len(edit.text) - (edit.end - edit.start)
-            memory.footnotes += edit.note is not None
-        if case.sense and case.skip in {None, SkipReason.ALREADY_EXPLAINED}:
-            memory.entities.add(case.sense.entity.id)
-    skipped = [
-        Skip(start=case.context.span.start, end=case.context.span.end, reason=case.skip)
-        for case in cases
-        if case.skip
-    ]
-    return Result.of(text, edits, skipped, [step for case in cases for step in case.trace])
+        if case.skip is SkipReason.REPEAT and (first := memory.owed.get(name_key(case.name))):
+            case.take_over(first)
+        if case.sense is None:
+            return case.skip
+        if case.skip is SkipReason.ALREADY_EXPLAINED:
+            memory.topics.add(case.sense.entity.id)
+        elif case.skip is None:
+            offer = Offer(case.span, self._wordings(case), topic=case.sense.entity.id)
+            if reason := self._take(offer, is_required=case.is_required):
+                case.leave(reason, "place", "no wording fits here")
+                memory.owe(case)
+            else:
+                case.note("place", f"{self._edits[-1].placement}: {self._edits[-1].text!r}")
+        return case.skip
+
+    def _wordings(self, case: Case) -> Iterator[Edit]:
+        """The chosen gloss in the preferred place, then in any; then plainer glosses."""
+        assert case.sense
+        settings, allowed = self._settings, case.segment.placements
+        wanted = Placement.FOOTNOTE if settings.length is Length.LONG else settings.placement
+        # Running text gets no footnote unasked, unless the format allows nothing else.
+        tiers = [allowed & {wanted}, (allowed & INLINE) or allowed]
+        for gloss in filter(None, self._glosses(case, wanted)):
+            gloss = typed(gloss, case.sense, case.context)
+            if settings.replace and gloss.type is EditType.OTHER_NAME:
+                yield edit_of(case, gloss, None)
+            is_article = gloss.is_verbatim and case.rule is None
+            for placements in [allowed & {Placement.FOOTNOTE}] if is_article else tiers:
+                for fit in fits(gloss, case.sense, case.context, placements):
+                    yield edit_of(case, gloss, fit)
+
+    def _glosses(self, case: Case, wanted: Placement | None) -> Iterable[Gloss | None]:
+        assert case.sense
+        assert case.gloss
+        length, briefest = self._settings.length, []
+        if length is Length.AUTO and not case.gloss.is_verbatim:
+            briefest.append(other_name(case.sense, case.context))
+            if wanted in {None, Placement.HEAD_NOUN}:
+                briefest.append(as_head_noun(case.gloss, case.context))
+        plainer = plain_glosses(case.sense, case.context, MAX_WORDS[length])
+        return chain(briefest, [case.gloss], plainer)
 
 
-def _edit(case: Case, memory: Memory, room: float, settings: Settings) -> Edit | None:
+def edit_of(case: Case, gloss: Gloss, fit: Fit | None) -> Edit:
+    """Without a fit, the gloss replaces the name."""
     assert case.sense
-    reason = SkipReason.NO_PLACE
-    for gloss, fit in _options(case, f"[{memory.footnotes + 1}]", settings):
-        if any(fit.span.overlaps(span) for span in case.segment.protected):
-            continue
-        if len(fit.before) + len(fit.after) > room:
-            reason = SkipReason.OVER_BUDGET
-            continue
-        case.note("place", f"{fit.placement}: {gloss.text!r}")
-        return Edit(
-            start=fit.span.start,
-            end=fit.span.end,
-            text=fit.before + fit.span.of(case.segment.translation) + fit.after,
-            before=fit.before,
-            after=fit.after,
-            note=fit.note,
-            type=gloss.type,
-            placement=fit.placement,
-            entity=None if case.rule and case.rule.gloss else case.sense.entity.id,
-            reason=_reason(case),
-            evidence=list(gloss.evidence),
-        )
-    case.leave(reason, "place", "no wording fits here")
-    return None
-
-
-def _options(case: Case, marker: str, settings: Settings) -> Iterator[tuple[Gloss, Fit]]:
-    """The chosen gloss in the preferred place, then in any; then plainer glosses."""
-    assert case.sense
-    assert case.gloss
-    allowed = case.segment.placements
-    wanted = Placement.FOOTNOTE if settings.length is Length.LONG else settings.placement
-    # Running text gets no footnote unasked, unless the format allows nothing else.
-    tiers = [allowed & {wanted}, (allowed & _INLINE) or allowed]
-    plainer = plain_glosses(case.sense, case.context, MAX_WORDS[settings.length])
-    briefest = (
-        [as_head_noun(case.gloss, case.context)]
-        if settings.length is Length.AUTO and wanted in {None, Placement.HEAD_NOUN}
-        else []
-    )
-    for gloss in filter(None, chain(briefest, [case.gloss], plainer)):
-        is_article = gloss.is_verbatim and case.rule is None
-        for placements in [allowed & {Placement.FOOTNOTE}] if is_article else tiers:
-            for fit in fits(gloss, case.sense, case.context, placements, marker):
-                yield gloss, fit
-
-
-def _reason(case: Case) -> str:
-    if case.is_required:
-        return "The glossary asks for it."
+    span: Span = fit.span if fit else case.span
     readers = case.segment.audience.locale
-    return f"Unfamiliar to {readers} readers: {case.distance(case.sense)}."
+    reason = f"Unfamiliar to {readers} readers: {case.distance(case.sense)}."
+    return Edit(
+        start=span.start,
+        end=span.end,
+        text=fit.before + span.of(case.segment.translation) + fit.after if fit else gloss.text,
+        style=Style.ADD if fit else Style.REPLACE,
+        before=fit and fit.before,
+        after=fit and fit.after,
+        note=fit and fit.note,
+        type=gloss.type,
+        placement=fit and fit.placement,
+        entity=None if case.rule and case.rule.gloss else case.sense.entity.id,
+        reason="The glossary asks for it." if case.is_required else reason,
+        evidence=list(gloss.evidence),
+    )

@@ -7,11 +7,13 @@ from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses import existing
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
+from explicitate.languages import language
 from explicitate.survey.case import Case, pending
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import look_up
 from explicitate.tools.mentions import is_acronym
+from explicitate.tools.terms import is_culture_bound
 
 
 def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
@@ -26,7 +28,11 @@ def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
             [name.text for name in spellings],
             segment.audience.locale,
             segment.source_locale,
+            term=case.context.is_term and not case.is_required,
         )
+        if case.context.is_term and segment.source_locale and not case.is_required:
+            sides = segment.audience.locale, segment.source_locale
+            case.senses = [s for s in case.senses if is_culture_bound(case.name, s, *sides)]
         if failed.intersection(spellings):
             case.lookup_failed = True
         if not case.senses:
@@ -37,11 +43,16 @@ def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
         is_described = any(existing.is_described(case.context, sense) for sense in case.senses)
         if is_described or (is_located and len(case.senses) == 1 and not case.is_required):
             case.leave(SkipReason.ALREADY_EXPLAINED, "look up", "the text says what or where it is")
-        elif not any(sense.descriptions or sense.of_kind(Kind.PLACE) for sense in case.senses):
-            case.leave(SkipReason.NO_EVIDENCE, "look up", "no entry describes it in this language")
+        elif not any(
+            sense.fullest.descriptions or sense.of_kind(Kind.PLACE) for sense in case.senses
+        ):
+            case.leave(SkipReason.NO_EVIDENCE, "look up", "no entry describes it")
 
 
 def _spellings(case: Case) -> list[Name]:
+    if case.context.is_term and (source := case.segment.source_locale):
+        forms = case.name.lower(), language(source.language).lemma(case.name.lower())
+        return [Name(form, source.language) for form in dict.fromkeys(forms)]
     names = {case.name: Name(case.name, case.segment.audience.language)}
     # A source spelling with fewer words is a part of the name, unless it is an acronym.
     spelling, parts = case.source_name or "", sum(word[0].isupper() for word in case.name.split())

@@ -10,6 +10,8 @@ VEHICLE = "vehicle"
 SETTLEMENT = "place/settlement"
 BUILDING = "place/building"
 QUARTERS = {"neighborhood", "neighbourhood", "quarter", "district", "suburb", "borough"}
+# Where each country has its own arrangements: schools, offices, authorities, divisions.
+SYSTEMS = {"group/public", "person/power", "place/area", "system"}
 BORDER_CROSSING = {"place/water", "place/relief"}
 
 _NOUNS = {
@@ -73,6 +75,12 @@ _NOUNS = {
     "vehicle/submarine": "submarine",
     "vehicle/air": "aircraft bomber fighter airliner",
     "vehicle/land": "car automobile train",
+    "system": """
+        grade qualification diploma degree exam examination certificate student education office
+        official position representative rank title assembly meeting subdivision division
+        tax law court procedure
+    """,
+    "food": "dish food dumpling soup stew cake pastry bread cheese sausage dessert drink beverage",
     "sky": "planet moon satellite star constellation asteroid comet galaxy",
     "language": "language dialect",
 }

@@ -47,16 +47,19 @@ class Distance:
     is_one_word: bool = True
     """Only then is `zipf` the name's own frequency, and not just a bound on it."""
     is_acronym: bool = False
+    leaning: float = 0
+    """How much less than general readers these are taken to know, on the Zipf scale."""
 
     @property
     def familiarity(self) -> Familiarity:
         if self._is_household_word() or self._is_at_home():
             return Familiarity.FAMILIAR
-        if (self.editions or 0) >= _HOUSEHOLD_EDITIONS:
+        editions = (self.editions or 0) * 0.5**self.leaning
+        if editions >= _HOUSEHOLD_EDITIONS:
             return Familiarity.FAMILIAR
-        bar = _RARE_ZIPF + (_RARE_MARGIN if self.gap >= _WIDE_GAP else 0)
+        bar = _RARE_ZIPF + self.leaning + (_RARE_MARGIN if self.gap >= _WIDE_GAP else 0)
         is_rare = self.audience.zipf is not None and self.audience.zipf < bar
-        if is_rare and (self.editions or 0) < _WELL_KNOWN_EDITIONS:
+        if is_rare and editions < _WELL_KNOWN_EDITIONS:
             return Familiarity.DISTANT
         return Familiarity.UNCLEAR
 
@@ -68,7 +71,7 @@ class Distance:
         return self.source.zipf - self.audience.zipf
 
     def _is_household_word(self) -> bool:
-        zipf = self.audience.zipf or 0
+        zipf = (self.audience.zipf or 0) - self.leaning
         if self.is_acronym:
             # Its letters may spell a word, or a different acronym in each language.
             return zipf >= _HOUSEHOLD_ZIPF and self.gap < 0.4
@@ -100,6 +103,7 @@ def measure_distance(
     *,
     source_name: str | None = None,
     hops: Mapping[Locale, Mapping[str, int]] | None = None,
+    leaning: float = 0,
 ) -> Distance:
     """Without a sense, only the name's frequencies are measured.
 
@@ -128,6 +132,7 @@ def measure_distance(
         sense.entity.sitelinks if sense else None,
         is_one_word=name.isalpha(),
         is_acronym=is_acronym(name),
+        leaning=leaning,
     )
 
 

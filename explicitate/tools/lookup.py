@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import HUMAN, INSTANCE_OF, Entity, name_key
+from explicitate.languages import GRAMMARS
 from explicitate.tools.categories import (
     BORDER_CROSSING,
     PERSON,
@@ -41,6 +42,16 @@ class Sense:
     outline: tuple[Fact, ...] = ()
     """Its descriptions in English, where the sources say most. They tell namesakes apart."""
     countries: frozenset[str] = frozenset()
+    original: "Sense | None" = None
+    """The same, in the language in which the sources say most, if that is not the readers'."""
+
+    @property
+    def fullest(self) -> "Sense":
+        return self.original or self
+
+    @property
+    def language_code(self) -> str | None:
+        return self.facts[0].language_code if self.facts else None
 
     @property
     def descriptions(self) -> list[Fact]:
@@ -78,16 +89,24 @@ def look_up(
     spellings: Iterable[str],
     audience: Locale,
     source: Locale | None = None,
+    *,
+    term: bool = False,
 ) -> list[Sense]:
     """The likeliest senses of a name, from local knowledge; `KnowledgeBase.fetch` widens that.
 
-    The first spelling that is known at all decides which entities are meant.
+    The first spelling that is known at all decides which entities are meant. A `term` means a
+    kind of thing, never the film or the town that is named after it.
     """
     for name in spellings:
-        entities = [entity for entity in knowledge.find(name) if bears(entity, name)]
+        found = knowledge.find(name)
+        entities = [e for e in found if (e.is_class if term else bears(e, name))]
         entities.sort(key=lambda entity: -_prior(entity, name))
         senses = describe(knowledge, entities[:_MAX_NAMESAKES], audience.language)
-        if senses := _with_gazetteer(knowledge, name, senses, audience.language):
+        if (
+            senses := senses
+            if term
+            else _with_gazetteer(knowledge, name, senses, audience.language)
+        ):
             senses.sort(key=lambda sense: -_prior(sense.entity, name) - _nearness(sense, source))
             return senses[:MAX_SENSES]
     return []
@@ -104,9 +123,22 @@ def _is_about_a_name(sense: Sense) -> bool:
 
 
 def _sense(entity: Entity, linked: Mapping[str, Entity], code: str) -> Sense:
+    english = _in_language(entity, linked, "en", None)
+    own = english if code == "en" else _in_language(entity, linked, code, english.outline)
+    if own is not english and english.descriptions:
+        return replace(own, original=english)
+    for other in () if own.descriptions else sorted(GRAMMARS.keys() & entity.descriptions.keys()):
+        if (original := _in_language(entity, linked, other, english.outline)).descriptions:
+            return replace(own, original=original)
+    return own
+
+
+def _in_language(
+    entity: Entity, linked: Mapping[str, Entity], code: str, outline: tuple[Fact, ...] | None
+) -> Sense:
     facts = tuple(gather_facts(entity, linked, code))
-    english = facts if code == "en" else gather_facts(entity, linked, "en")
-    outline = tuple(fact for fact in english if fact.describes)
+    if outline is None:
+        outline = tuple(fact for fact in facts if fact.describes)
     # "French painter" is surer than claims, which list every country that there has been.
     worded = next((fact.phrase.countries for fact in outline if fact.phrase.countries), None)
     # One country's claim does not place a river, a range, or a thing of unknown kind.
@@ -139,10 +171,20 @@ def _with_gazetteer(
         if not same:
             senses.append(place)
         elif len(same) == 1 and SETTLEMENT in place.categories and not _is_quarter(senses[same[0]]):
-            known = senses[same[0]]
-            facts, outline = (*known.facts, *place.descriptions), (*known.outline, *place.outline)
-            senses[same[0]] = replace(known, facts=facts, outline=outline)
+            senses[same[0]] = _joined(senses[same[0]], place)
     return senses
+
+
+def _joined(known: Sense, place: Sense) -> Sense:
+    said = {fact.text for fact in known.of_kind(Kind.PLACE)}
+    where = [fact for fact in place.of_kind(Kind.PLACE) if fact.text not in said]
+    original = known.original and place.original and _joined(known.original, place.original)
+    return replace(
+        known,
+        facts=(*known.facts, *place.descriptions, *where),
+        outline=(*known.outline, *place.outline),
+        original=original or known.original,
+    )
 
 
 def _is_quarter(sense: Sense) -> bool:
@@ -154,7 +196,7 @@ def bears(entity: Entity, name: str) -> bool:
     """The index ignores case, but PAN is not Pan, and a name is not the noun that it spells."""
     if name.islower():
         return True
-    if entity.labels.get("en", "").islower():
+    if entity.labels.get("en", "").islower() and not (name.isupper() and len(name) > 2):
         return False
     spellings = [spelling for spelling in entity.names() if name_key(spelling) == name_key(name)]
     return any(s.isupper() == name.isupper() and not s.islower() for s in spellings)

@@ -23,6 +23,7 @@ _ELISION = re.compile(r"(?:d|l|al|el|dell)?['’-](?=\w)")
 NUMERAL = re.compile(r"(?=[IVX])X{0,3}(IX|IV|V?I{0,3})(e|er|\.)?")
 _UNBROKEN = re.compile(r"(?<!\S)\S{500,}")
 _LONGEST_NAME = 12
+_LONGEST_TERM = 3
 _LONGEST_RUN = 300
 _CONTEXT = 24
 # A shorter line ends where its writer ended it; a longer one may just have been wrapped.
@@ -56,6 +57,8 @@ class Mention:
     span: Span
     before: tuple[Word, ...] = ()
     after: tuple[Word, ...] = ()
+    is_term: bool = False
+    """Whether it is a common noun from the source's culture."""
 
 
 def is_acronym(name: str) -> bool:
@@ -69,13 +72,14 @@ def find_mentions(
     *,
     known: Callable[[str], bool] = lambda name: False,
     listed: Callable[[str], bool] | None = None,
+    terms: Callable[[str], bool] | None = None,
     pipeline: str | None = None,
 ) -> list[Mention]:
     """The names in a text, in order and apart.
 
     A name is a run of capitalised words with their particles, stretched to the longest `known`
-    name that it begins. Terms that are `listed` are found whatever their case, and a trained spaCy
-    `pipeline` adds its entities.
+    name that it begins. What is `listed` is found whatever its case, common nouns are found if
+    `terms` accepts them, and a trained spaCy `pipeline` adds its entities.
     """
     tongue = language(language_code)
     entities = {}
@@ -84,7 +88,7 @@ def find_mentions(
     return [
         mention
         for sentence in split_sentences(text, language_code)
-        for mention in _Finder(text, sentence, tongue, known, listed, entities)
+        for mention in _Finder(text, sentence, tongue, known, listed, terms, entities)
     ]
 
 
@@ -129,18 +133,22 @@ class _Finder:
     tongue: Language
     known: Callable[[str], bool]
     listed: Callable[[str], bool] | None
+    terms: Callable[[str], bool] | None
     entities: dict[int, int]
 
     def __iter__(self) -> Iterator[Mention]:
         start = 0
         while start < len(self.words):
-            end = self._name_end(start)
+            end, term_end = self._name_end(start), self._term_end(start)
+            is_term = term_end > start and term_end >= end
+            end = max(end, term_end)
             if end > start and self.words[end - 1].end - self.words[start].start <= _LONGEST_RUN:
                 yield Mention(
                     self._spelling(start, end),
                     Span(self.words[start].start, self.words[end - 1].end),
                     tuple(self.words[max(start - _CONTEXT, 0) : start]),
                     tuple(self.words[end : end + _CONTEXT]),
+                    is_term,
                 )
             start = max(end, start + 1)
 
@@ -161,6 +169,15 @@ class _Finder:
             end = self._longest(start, max(end - 1, start), self.listed) or end
         return end
 
+    def _term_end(self, start: int) -> int:
+        first = self.words[start]
+        # Where nouns have capitals, the dictionary of the source's language tells them from names.
+        if self.terms and (first.text.islower() or self.tongue.grammar.capitalises_nouns):
+            for end in range(min(start + _LONGEST_TERM, len(self.words)), start, -1):
+                if self.terms(self._spelling(start, end)):
+                    return end
+        return start
+
     def _run_end(self, start: int) -> int:
         end = start + 1
         while (following := self._continuation(end)) is not None:
@@ -173,7 +190,8 @@ class _Finder:
             word, previous = self.words[at], self.words[at - 1]
             if word.is_capitalised:
                 dangles = previous.text in _JOINERS and previous.end != word.start
-                after_article = previous.text == "the" and at == index + 1
+                after_article = previous.text in self.tongue.grammar.articles | {"the"}
+                after_article = after_article and at == index + 1
                 # The stop of "World War I." also ends the sentence.
                 opens = previous.text.endswith(".") and word.lower in self.tongue.stop_words
                 opens = opens and word.text.istitle() and len(word.text) > 1
@@ -206,6 +224,8 @@ class _Finder:
             return True
         if end == start + 1 and (len(word.text.rstrip(".")) == 1 or NUMERAL.fullmatch(word.text)):
             return True
+        if self.tongue.is_noun(word.text):
+            return end == start + 1 or not self.known(self._spelling(start, end))
         previous = self.words[start - 1] if start else None
         if previous and not _may_precede_sentence(previous):
             return False

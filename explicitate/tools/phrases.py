@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from explicitate.knowledge.entity import name_key
@@ -14,6 +15,7 @@ _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_](?:[^\W_]|[\u0300-\u036f])*|[,;:()
 _POSSESSIVE = re.compile(r"['’]s\b")
 _BRACKETS = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
 _LONGEST_COUNTRY = 5
+_IS_CONTENT = attrgetter("is_content")
 
 
 class Term(NamedTuple):
@@ -60,7 +62,7 @@ class Phrase:
         core: list[Term] = []
         for term, following in zip(self.terms, [*self.terms[1:], None], strict=False):
             # "river located in", "poet known for": the participle opens a clause.
-            is_clause = core and tongue.is_verb(term.text) and not _is_lower_content(following)
+            is_clause = core and tongue.is_verb(term.text) and not _is_common(following, tongue)
             if core and tongue.grammar.is_adverb(term.text):
                 break
             if term.text in links or is_clause or (core and _takes_object(term, following, tongue)):
@@ -70,13 +72,9 @@ class Phrase:
 
     @property
     def heads(self) -> list[Term]:
-        """The last word of each conjunct of the core."""
-        core = self.core
-        return [
-            term
-            for term, following in zip(core, [*core[1:], None], strict=False)
-            if term.is_content and not (following and following.is_content)
-        ]
+        """The noun of each conjunct of the core: its last word or, in some languages, its first."""
+        conjuncts = [list(run) for is_word, run in groupby(self.core, _IS_CONTENT) if is_word]
+        return [words[0 if self.tongue.grammar.is_head_first else -1] for words in conjuncts]
 
     def complement(self, index: int) -> list[Term]:
         """The content of the first prepositional phrase after a term."""
@@ -91,12 +89,16 @@ class Phrase:
         return []
 
 
-def _is_lower_content(term: Term | None) -> bool:
-    return term is not None and term.is_content and not term.is_proper
+def _is_common(term: Term | None, tongue: Language) -> bool:
+    return (
+        term is not None and term.is_content and (not term.is_proper or tongue.is_noun(term.text))
+    )
 
 
 def _takes_object(term: Term, following: Term | None, tongue: Language) -> bool:
     """As in "strait separating the islands"."""
+    if tongue.grammar.capitalises_nouns:
+        return False
     is_inflected = term.text.islower() and term.is_content and tongue.is_inflected(term.text)
     return (
         is_inflected
@@ -141,7 +143,12 @@ def as_common_noun(phrase: str, language_code: str) -> str:
     tongue = language(language_code)
     first, second, *_ = [*phrase.split(), "", ""]
     is_name = second[:1].isupper() or name_key(first) in _countries(language_code)
-    if is_name or not first.istitle() or tongue.grammar.is_proper_adjective(first):
+    if (
+        is_name
+        or tongue.is_noun(first)
+        or not first.istitle()
+        or tongue.grammar.is_proper_adjective(first)
+    ):
         return phrase
     return phrase[0].lower() + phrase[1:] if tongue.is_common_word(first.strip(",")) else phrase
 

@@ -4,10 +4,8 @@ from enum import IntEnum
 
 from explicitate.core.taxonomy import SkipReason
 from explicitate.survey.case import Case
+from explicitate.survey.namesakes import is_distinctive, is_namesake, is_regnal
 from explicitate.tools.categories import (
-    BUILDING,
-    PERSON,
-    PLACE,
     SETTLEMENT,
     VEHICLE,
     are_compatible,
@@ -15,10 +13,8 @@ from explicitate.tools.categories import (
     domains,
 )
 from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import NUMERAL, is_acronym
 from explicitate.tools.phrases import parse
 
-_COMMON_WORDS_ZIPF = 3.4
 _RARE_ZIPF = 2.4
 
 
@@ -46,7 +42,7 @@ def narrow(case: Case) -> bool:
 
 
 def agreement(case: Case, sense: Sense) -> Agreement:
-    if _is_named_after(case, sense) or _is_one_of_many(case, sense):
+    if is_namesake(case, sense):
         return Agreement.CONFLICT
     found = _compare(case, sense)
     # Navies reuse even the rarest names.
@@ -58,12 +54,6 @@ def agreement(case: Case, sense: Sense) -> Agreement:
         if is_foreign or found < Agreement.SAME_KIND:
             return Agreement.CONFLICT
     return found
-
-
-def is_distinctive(case: Case) -> bool:
-    """Whether few things can bear the name: it has several words, one rare, and no numeral."""
-    is_rare = (case.distance().audience.zipf or 0) < _COMMON_WORDS_ZIPF
-    return " " in case.name and is_rare and not is_regnal(case.name) and not case.has_many_senses
 
 
 def _compare(case: Case, sense: Sense) -> Agreement:
@@ -90,28 +80,6 @@ def _compare(case: Case, sense: Sense) -> Agreement:
     return Agreement.POSSIBLE if origins and sense.is_person else Agreement.SAME_KIND
 
 
-def _is_named_after(case: Case, sense: Sense) -> bool:
-    """Places and people stand in no quotation marks, and a town seldom does things."""
-    context = case.context
-    if context.is_quoted:
-        return bool(domains(sense.categories) & {PERSON, PLACE})
-    if SETTLEMENT not in sense.categories or not context.is_subject():
-        return False
-    is_obscure = not case.is_near(sense) and sense.gazetteer_kind != "city"
-    acts = context.word(1).text not in context.grammar.auxiliaries
-    return is_obscure or (acts and any(other.is_person for other in case.senses))
-
-
-def _is_one_of_many(case: Case, sense: Sense) -> bool:
-    """Whether the entry is "National Museum in Vell", and the text says nothing of Vell."""
-    if BUILDING not in sense.categories or is_acronym(case.name):
-        return False
-    grammar, code = case.context.grammar, case.context.tongue.code
-    *_, link, place = ["", "", *sense.label.split()]
-    is_qualified = link in grammar.locatives | grammar.genitives
-    return is_qualified and not parse(place, code).keys <= parse(case.excerpt(24, 24), code).keys
-
-
 def _overlooks_home_town(case: Case, kept: list[Sense]) -> bool:
     """Lacking any clue, the model picks the bigger town; a writer more often means the nearer."""
     source = case.segment.source_locale
@@ -122,8 +90,3 @@ def _overlooks_home_town(case: Case, kept: list[Sense]) -> bool:
     return not has_clue and any(
         source.country in sense.countries and sense.gazetteer_kind for sense in case.senses
     )
-
-
-def is_regnal(name: str) -> bool:
-    words = name.split()
-    return len(words) == 2 and bool(NUMERAL.fullmatch(words[1]))

@@ -26,7 +26,11 @@ def ask_each(
     """Each case with its parsed answer, or with `None` if the reply is unusable."""
     for case, reply in zip(requests, model.generate(list(requests.values())), strict=True):
         case.note(stage, reply.text[:300] or reply.finish)
-        try:
-            yield case, answer.model_validate_json(reply.text), reply
-        except ValidationError:
-            yield case, None, reply
+        yield case, parsed(answer, reply), reply
+
+
+def parsed(answer: type[_Answer], reply: Reply) -> _Answer | None:
+    try:
+        return answer.model_validate_json(reply.text)
+    except ValidationError:
+        return None

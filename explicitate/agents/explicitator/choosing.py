@@ -5,15 +5,17 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from explicitate import prompts
-from explicitate.agents.explicitator.agreement import Agreement, agreement, is_distinctive
+from explicitate.agents.explicitator.agreement import Agreement, agreement
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
+from explicitate.core.locale import Locale
 from explicitate.core.taxonomy import Length, SkipReason
-from explicitate.glosses.checks import RejectedError, check
+from explicitate.glosses.checks import RejectedError
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.glosses.verbatim import lead_gloss, plain_glosses
 from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
 from explicitate.llm.tool_calls import object_schema
 from explicitate.survey.case import Case, pending
+from explicitate.survey.namesakes import is_distinctive
 from explicitate.tools.categories import PLACE, domains
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense
@@ -70,7 +72,7 @@ def verify(cases: list[Case], model: LanguageModel, length: Length) -> None:
     requests = {}
     for case in pending(cases):
         assert case.sense
-        if (problem := _accept(case, length)) and case.sense.descriptions:
+        if (problem := _accept(case, length)) and case.sense.fullest.descriptions:
             case.exchange += (Message("user", prompts.render("choose", "repair", problem=problem)),)
             letter = _LETTERS[case.senses.index(case.sense)]
             requests[case] = _request(case, letter, length, may_refuse=False)
@@ -80,14 +82,17 @@ def verify(cases: list[Case], model: LanguageModel, length: Length) -> None:
             _accept(case, length)
     for case in pending(cases):
         assert case.sense
-        case.gloss = next(plain_glosses(case.sense, case.context, MAX_WORDS[length]), None)
+        case.gloss = next(
+            plain_glosses(case.sense.fullest, case.context_of(case.sense), MAX_WORDS[length]), None
+        )
         if case.gloss is None:
             case.leave(SkipReason.NO_EVIDENCE, "check", "the entry says nothing usable")
 
 
 def entry(sense: Sense, name: str) -> str:
     """A sense on one line: its best description or two, and its country."""
-    facts = sense.descriptions or list(sense.outline)
+    sense = sense.fullest
+    facts = sense.descriptions
     is_bare = bool(facts) and (facts[0].kind is Kind.OFFICE or len(facts[0].phrase.content) < 2)
     texts = [_shortened(fact.text) for fact in facts[: 1 + is_bare]]
     if not any(fact.phrase.countries for fact in facts[: 1 + is_bare]):
@@ -107,7 +112,7 @@ def _accept(case: Case, length: Length) -> str | None:
         case.gloss = lead
         return None
     try:
-        case.gloss = check(case.wording, case.sense, case.context, MAX_WORDS[length])
+        case.gloss = case.check(case.wording, case.sense, MAX_WORDS[length])
     except RejectedError as problem:
         case.note("check", f"{case.wording!r}: {problem}")
         return str(problem)
@@ -129,7 +134,7 @@ def _needed_confidence(case: Case, wording: str, length: Length) -> float:
         return 0
     try:
         for sense in case.senses:
-            check(wording, sense, case.context, MAX_WORDS[length])
+            case.check(wording, sense, MAX_WORDS[length])
     except RejectedError:
         return _NEEDED_AMONG_PLACES
     return 0
@@ -140,7 +145,7 @@ def _letters(case: Case) -> str:
 
 
 def _question(case: Case) -> Message:
-    locale = case.segment.audience.locale
+    locale = Locale(case.context_of(case.senses[0]).tongue.code)
     return prompts.ask(
         "choose",
         # After a reading that fits, the sentence has done its work.

@@ -49,7 +49,7 @@ _TOOLS: dict[str, type[BaseModel]] = {
 
 def is_hard(case: Case, knowledge: KnowledgeBase) -> bool:
     """Whether more looking could pay: the source's readers know a name that these do not."""
-    if case.lookup_failed or case.was_investigated:
+    if case.lookup_failed or case.was_investigated or case.context.is_term:
         return False
     if case.skip is SkipReason.NO_EVIDENCE:
         return knowledge.wikimedia is not None

@@ -5,19 +5,21 @@ writer of that surname. With no entry in sight, it says "footballer". So it read
 entries are then held against that reading.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
 from explicitate import prompts
-from explicitate.agents.explicitator.agreement import Agreement, agreement, is_regnal, narrow
+from explicitate.agents.explicitator.agreement import Agreement, agreement, narrow
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
 from explicitate.core.taxonomy import Length, SkipReason
-from explicitate.glosses.checks import RejectedError, check
+from explicitate.glosses.checks import RejectedError
 from explicitate.glosses.gloss import MAX_WORDS
-from explicitate.llm.protocol import LanguageModel, Message, Request
+from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
 from explicitate.llm.tool_calls import object_schema
 from explicitate.survey.case import Case, pending
+from explicitate.survey.namesakes import is_regnal
 from explicitate.tools.categories import SETTLEMENT
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.mentions import is_acronym
@@ -30,6 +32,7 @@ _EVEN_ZIPF = 3.2
 _ODDS_PER_ZIPF = 0.2
 _ODDS_PER_GAP = 0.12
 _ODDS_IF_FOREIGN_TO_BOTH = 0.1
+_ODDS_PER_LEANING = 0.6
 _FAMOUS_RULER_EDITIONS = 150
 
 
@@ -39,31 +42,47 @@ class _Reading(BaseModel):
 
 
 def read(cases: list[Case], model: LanguageModel, length: Length) -> None:
-    preamble = prompts.few_shot("read")
-    requests = {
-        case: Request((*preamble, _question(case)), MAX_TOKENS, _SCHEMA, alternatives=5)
-        for case in pending(cases)
-        if case.reading is None
-    }
-    for case, answer, reply in ask_each(model, requests, _Reading, "read"):
+    unread = [case for case in pending(cases) if case.reading is None]
+    for case, answer, reply in _ask(unread, model):
         if answer is None:
             case.leave(SkipReason.MODEL_FAILED, "read", "the reply is unusable")
             continue
         case.reading = answer.text
-        known = reply.probabilities("known", ["true", "false"]).get("true", answer.known)
-        if _may_be_known(case) and known + _frequency_odds(case) > 0.5:
-            case.leave(SkipReason.FAMILIAR, "read", f"{known:.0%} sure that these readers know it")
+        known = _known(case, answer, reply)
+        if _may_be_known(case) and known > 0.5:
+            case.leave(SkipReason.FAMILIAR, "read", f"these readers know it, by {known:.2f}")
         elif narrow(case) and length is Length.AUTO and _says_enough(case, answer.text):
             # The reading passes as the gloss, so the entries need not be read at all.
             with suppress(RejectedError):
-                case.gloss = check(answer.text, case.senses[0], case.context, MAX_WORDS[length])
+                case.gloss = case.check(answer.text, case.senses[0], MAX_WORDS[length])
                 case.choose(case.senses[0], "read")
+
+
+def needs(cases: list[Case], model: LanguageModel) -> list[float]:
+    """How much the agent thinks that each name needs a gloss, whether or not it could give one."""
+    return [
+        1 - _known(c, answer, reply) if answer else 0 for c, answer, reply in _ask(cases, model)
+    ]
+
+
+def _ask(cases: list[Case], model: LanguageModel) -> Iterator[tuple[Case, _Reading | None, Reply]]:
+    preamble = prompts.few_shot("read")
+    requests = {
+        case: Request((*preamble, _question(case)), MAX_TOKENS, _SCHEMA, alternatives=5)
+        for case in cases
+    }
+    return ask_each(model, requests, _Reading, "read")
+
+
+def _known(case: Case, answer: _Reading, reply: Reply) -> float:
+    belief = reply.probabilities("known", ["true", "false"]).get("true", answer.known)
+    return belief + _frequency_odds(case) - case.leaning * _ODDS_PER_LEANING
 
 
 def _says_enough(case: Case, reading: str) -> bool:
     """Whether the reading leaves one sense, and calls it what its best description does."""
     sense = case.senses[0]
-    if case.segment.audience.language != "en" or is_acronym(case.name):
+    if sense.fullest.language_code != "en" or is_acronym(case.name):
         return False
     if agreement(case, sense) < Agreement.CONFIRMED:
         return False
@@ -78,19 +97,19 @@ def _may_be_known(case: Case) -> bool:
     is_minor = distance.editions is not None and distance.editions < _FAMOUS_RULER_EDITIONS
     is_minor_ruler = is_minor and is_regnal(case.name)
     is_distant = is_minor_ruler or distance.familiarity is Familiarity.DISTANT
-    # The signals describe general readers, and say little of specialists.
-    return not case.is_required and (not is_distant or case.segment.audience.profile is not None)
+    return not case.is_required and not is_distant
 
 
 def _frequency_odds(case: Case) -> float:
     distance = case.distance()
-    if distance.audience.zipf is None or case.segment.audience.profile:
+    if distance.audience.zipf is None:
         return 0
     shift = (distance.audience.zipf - _EVEN_ZIPF) * _ODDS_PER_ZIPF
     # For several words the frequency is only a bound, so a high one shows little.
     shift = shift if distance.is_one_word else min(shift, _ODDS_PER_ZIPF / 2)
     # What is as foreign to the source's readers was not explained to them either.
-    shift += _ODDS_IF_FOREIGN_TO_BOTH * (distance.is_one_word and not case.is_near(case.senses[0]))
+    is_foreign = any(not case.is_near(sense) for sense in case.senses[:1])
+    shift += _ODDS_IF_FOREIGN_TO_BOTH * (distance.is_one_word and is_foreign)
     return shift - max(distance.gap, 0) * _ODDS_PER_GAP
 
 

@@ -1,0 +1,76 @@
+"""Saying what "she", "the vehicle", "here" or "last year" is, in the document's own words."""
+
+from pydantic import BaseModel
+
+from explicitate import prompts
+from explicitate.agents.explicitator.asking import MAX_TOKENS, parsed
+from explicitate.core.result import Evidence
+from explicitate.core.segment import Span
+from explicitate.core.settings import Settings
+from explicitate.core.taxonomy import EditType, SkipReason
+from explicitate.glosses.asides import asides
+from explicitate.glosses.offer import Offer
+from explicitate.languages import language
+from explicitate.llm.protocol import LanguageModel, Request
+from explicitate.llm.tool_calls import object_schema
+from explicitate.survey.sheet import Sheet
+from explicitate.tools.references import Reference, find_references, find_years
+
+_LETTERS = "ABCDEFGHIJKLMNOP"
+_NONE = "none"
+_SURE = 0.9
+_REACH = 160
+_TYPES = {EditType.DEIXIS, EditType.REFERENT, EditType.NARROWER_TERM}
+
+
+class _Answer(BaseModel):
+    means: str
+
+
+def resolve(sheets: list[Sheet], model: LanguageModel, settings: Settings) -> None:
+    asked: list[tuple[Sheet, Reference]] = []
+    for sheet in sheets if settings.types & _TYPES else []:
+        text, tongue = sheet.segment.translation, language(sheet.segment.audience.language)
+        context = sheet.segment.context or settings.context or ""
+        for span, year in (
+            find_years(text, tongue, context) if EditType.DEIXIS in settings.types else []
+        ):
+            _offer(sheet, Reference(EditType.DEIXIS, span, context, []), str(year), settings)
+        references = find_references(text, tongue, sheet.earlier, context)
+        asked += [(sheet, r) for r in references if r.type in settings.types and r.candidates]
+    replies = model.generate([_request(*item) for item in asked])
+    for (sheet, reference), reply in zip(asked, replies, strict=True):
+        options = dict(zip(_LETTERS, reference.candidates, strict=False))
+        answer, odds = parsed(_Answer, reply), reply.probabilities("means", [*options, _NONE])
+        if answer is None:
+            sheet.offers.append(Offer(reference.span, skip=SkipReason.MODEL_FAILED))
+        elif answer.means in options and odds.get(answer.means, 0) >= _SURE:
+            _offer(sheet, reference, options[answer.means], settings)
+
+
+def _offer(sheet: Sheet, reference: Reference, words: str, settings: Settings) -> None:
+    is_deixis = reference.type is EditType.DEIXIS
+    evidence = Evidence(source="context" if is_deixis else "document", text=reference.passage)
+    if words not in _around(sheet, reference.span):
+        edits = asides(
+            sheet.segment, reference.span, words, reference.type, evidence, replace=settings.replace
+        )
+        sheet.offers.append(Offer(reference.span, edits, topic=f"{reference.type} {words}"))
+
+
+def _around(sheet: Sheet, span: Span) -> str:
+    text = sheet.segment.translation
+    before, after = text[max(span.start - _REACH, 0) : span.start], text[span.end :][:_REACH]
+    return " ".join(f"{before}*{span.of(text)}*{after}".split())
+
+
+def _request(sheet: Sheet, reference: Reference) -> Request:
+    question = prompts.ask(
+        "resolve",
+        passage=" ".join(reference.passage.split()),
+        text=_around(sheet, reference.span),
+        words=reference.span.of(sheet.segment.translation),
+        candidates=reference.candidates,
+    )
+    schema = object_schema(means={"enum": [*_LETTERS[: len(reference.candidates)], _NONE]})
+    return Request((*prompts.few_shot("resolve"), question), MAX_TOKENS, schema, alternatives=5)

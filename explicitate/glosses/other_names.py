@@ -1,0 +1,44 @@
+"""The name by which the audience knows a thing, as its gloss."""
+
+from explicitate.core.taxonomy import EditType
+from explicitate.glosses.context import Context
+from explicitate.glosses.gloss import Gloss
+from explicitate.tools.categories import SETTLEMENT, domains
+from explicitate.tools.facts import Kind
+from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import is_acronym
+from explicitate.tools.phrases import Phrase, parse
+
+_EVERYDAY_ZIPF = 3.6
+_KNOWN_PLACE_ZIPF = 3.2
+_COMMONER = 0.7
+_WORDS = 7
+
+
+def other_name(sense: Sense, context: Context) -> Gloss | None:
+    """A foreign term or title translated, or a town's better-known name."""
+    tongue = context.tongue
+    label = sense.entity.labels.get(tongue.code)
+    fact = next((fact for fact in sense.of_kind(Kind.NAME) if fact.text == label), None)
+    if fact is None or is_acronym(context.name) or any(mark in fact.text for mark in "(,"):
+        return None
+    own, other = parse(context.name, tongue.code), fact.phrase
+    if own.keys <= other.keys or other.keys <= own.keys or len(other.terms) > _WORDS:
+        return None
+    zipf = tongue.zipf(fact.text) or 0
+    is_commoner = zipf >= (tongue.zipf(context.name) or 0) + _COMMONER
+    if context.is_term:
+        kind = EditType.TRANSLATION if is_commoner and zipf >= _EVERYDAY_ZIPF else None
+    elif SETTLEMENT in sense.categories:
+        is_known = is_commoner and zipf >= _KNOWN_PLACE_ZIPF and len(other.terms) == 1
+        kind = EditType.OTHER_NAME if is_known else None
+    else:
+        is_title = domains(sense.categories) == {"work"} and len(own.terms) > 1
+        kind = EditType.TRANSLATION if is_title and _is_plain(other) > _is_plain(own) else None
+    return kind and Gloss(fact.text, kind, (fact.evidence,))
+
+
+def _is_plain(phrase: Phrase) -> bool:
+    """Whether all of it is in the audience's own words."""
+    tongue = phrase.tongue
+    return all(tongue.is_common_word(t.text) or tongue.is_noun(t.text) for t in phrase.content)

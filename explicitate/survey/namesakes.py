@@ -1,0 +1,46 @@
+"""Signs in the sentence that an entry only shares its name with what is meant."""
+
+from explicitate.survey.case import Case
+from explicitate.tools.categories import BUILDING, PERSON, PLACE, SETTLEMENT, domains
+from explicitate.tools.lookup import Sense
+from explicitate.tools.mentions import NUMERAL, is_acronym
+from explicitate.tools.phrases import parse
+
+_COMMON_WORDS_ZIPF = 3.4
+
+
+def is_namesake(case: Case, sense: Sense) -> bool:
+    return _is_named_after(case, sense) or _is_one_of_many(case, sense)
+
+
+def is_distinctive(case: Case) -> bool:
+    """Whether few things can bear the name: it has several words, one rare, and no numeral."""
+    is_rare = (case.distance().audience.zipf or 0) < _COMMON_WORDS_ZIPF
+    return " " in case.name and is_rare and not is_regnal(case.name) and not case.has_many_senses
+
+
+def is_regnal(name: str) -> bool:
+    words = name.split()
+    return len(words) == 2 and bool(NUMERAL.fullmatch(words[1]))
+
+
+def _is_named_after(case: Case, sense: Sense) -> bool:
+    """Places and people stand in no quotation marks, and a town seldom does things."""
+    context = case.context
+    if context.is_quoted:
+        return bool(domains(sense.categories) & {PERSON, PLACE})
+    if SETTLEMENT not in sense.categories or not context.is_subject():
+        return False
+    is_obscure = not case.is_near(sense) and sense.gazetteer_kind != "city"
+    acts = context.word(1).text not in context.grammar.auxiliaries
+    return is_obscure or (acts and any(other.is_person for other in case.senses))
+
+
+def _is_one_of_many(case: Case, sense: Sense) -> bool:
+    """Whether the entry is "National Museum in Vell", and the text says nothing of Vell."""
+    if BUILDING not in sense.categories or is_acronym(case.name):
+        return False
+    grammar, code = case.context.grammar, case.context.tongue.code
+    *_, link, place = ["", "", *sense.label.split()]
+    is_qualified = link in grammar.locatives | grammar.genitives
+    return is_qualified and not parse(place, code).keys <= parse(case.excerpt(24, 24), code).keys

@@ -1,0 +1,82 @@
+"""Words that point outside their passage, and what they may point to."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from explicitate.core.segment import Span
+from explicitate.core.taxonomy import EditType
+from explicitate.languages import Language
+from explicitate.tools.mentions import find_mentions, split_words
+
+_MOST_CANDIDATES = 8
+_YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![.,]?\d)")
+
+
+class Reference(NamedTuple):
+    type: EditType
+    span: Span
+    passage: str
+    """Where the answer stands: the document's earlier text, or the user's context."""
+    candidates: list[str]
+
+
+def find_references(text: str, tongue: Language, earlier: str, context: str) -> Iterator[Reference]:
+    """The first pointer of each kind. A pronoun after a name of its own passage is clear enough."""
+    grammar = tongue.grammar
+    if context and (span := _first(text, grammar.here)):
+        yield Reference(EditType.DEIXIS, span, context, _names(context, tongue))
+    if earlier and (span := _first(text, grammar.pronouns)):
+        names = _names(earlier, tongue)
+        if len(names) > 1 and not find_mentions(text[: span.start], tongue.code):
+            yield Reference(EditType.REFERENT, span, earlier, names)
+    if earlier and (span := _first(text, grammar.generic)):
+        yield Reference(EditType.NARROWER_TERM, span, earlier, _nouns(earlier, text, tongue))
+
+
+def find_years(text: str, tongue: Language, context: str) -> Iterator[tuple[Span, int]]:
+    """Phrases such as "last year" with the year that they mean, if the context has just one."""
+    if len(years := set(_YEAR.findall(context))) == 1 and tongue.grammar.years:
+        for found in _pattern(frozenset(tongue.grammar.years)).finditer(text):
+            phrase = " ".join(found[0].lower().replace("’", "'").split())
+            if (offset := tongue.grammar.years.get(phrase)) is not None and _is_deictic(
+                found, tongue
+            ):
+                yield Span(*found.span()), int(min(years)) + offset
+
+
+def _is_deictic(found: re.Match[str], tongue: Language) -> bool:
+    """Not "his last year", "the next year" or "last year's"."""
+    before = found.string[max(found.start() - 20, 0) : found.start()].split()[-1:]
+    is_determined = tongue.grammar.definite_article and set(before) & tongue.grammar.determiners
+    return not is_determined and not _YEAR.search(found.string, found.end(), found.end() + 8)
+
+
+def _first(text: str, phrases: Collection[str]) -> Span | None:
+    found = _pattern(frozenset(phrases)).search(text) if phrases else None
+    return Span(*found.span()) if found else None
+
+
+@cache
+def _pattern(phrases: frozenset[str]) -> re.Pattern[str]:
+    """Whole phrases that are not part of a compound, and have no aside yet."""
+    options = "|".join(map(re.escape, sorted(phrases))).replace("'", "['’]").replace(r"\ ", r"\s")
+    return re.compile(rf"(?<![\w-])(?:{options})(?![\w'’-]| ?[(\[])", re.IGNORECASE)
+
+
+def _names(passage: str, tongue: Language) -> list[str]:
+    names = dict.fromkeys(mention.text for mention in find_mentions(passage, tongue.code))
+    return list(names)[-_MOST_CANDIDATES:]
+
+
+def _nouns(passage: str, text: str, tongue: Language) -> list[str]:
+    """What the passage brings in with an article, and the text does not repeat."""
+    words, nouns = split_words(passage, tongue.code), {}
+    for at, article in enumerate(words):
+        for word in words[at + 1 : at + 4] if article.lower in tongue.grammar.articles else []:
+            if word.is_punctuation or word.lower in tongue.stop_words:
+                break
+            if (word.text.islower() or tongue.is_noun(word.text)) and word.text not in text:
+                nouns[word.text] = None
+    return list(nouns)[-2 * _MOST_CANDIDATES :]
