@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from explicitate.app import INCOMPLETE, options
-from explicitate.classifier.choices import PAPER_SCHEDULE, PAPERS, Filter, Schedule
+from explicitate.classifier.choices import LABEL_COLUMN, PAPER_SCHEDULE, PAPERS, Filter, Schedule
 from explicitate.classifier.recipes import Recipe
 from explicitate.core.errors import InputError
 
@@ -112,7 +112,7 @@ def train(
         Option(
             help="The column with TRUE, FALSE or DISCARD.", metavar="NAME", rich_help_panel="Rows"
         ),
-    ] = "label",
+    ] = LABEL_COLUMN,
     seed: Annotated[
         int, Option(min=0, max=2**32 - 1, help="For all that is random.", metavar="N")
     ] = 0,

@@ -1,11 +1,11 @@
 """`train`, from a file of rows to a folder with the model and the labels."""
 
 import hashlib
-import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from explicitate.app.display import count, notice
 from explicitate.classifier import recipes, simulation
 from explicitate.classifier.active import Learner, Oracle, examples, plan
 from explicitate.classifier.base import check_classes
-from explicitate.classifier.choices import Schedule
+from explicitate.classifier.choices import LABEL_COLUMN, Schedule
 from explicitate.classifier.labels import ANY_LANGUAGE, LABELS_FILE, Journal, Label, text_pair
 from explicitate.classifier.simulation import Labels
 from explicitate.core.errors import InputError
@@ -37,9 +37,13 @@ def read_pool(path: Path, defaults: Defaults, column: str, size: int = 0) -> Poo
     """Every label, and a sample of the other pairs that is the same on every run."""
     bitext = Bitext(formats.open_rows(path, defaults.layout), defaults, partial(_labelled, column))
     labels = {pair: label for pair, label in filter(None, bitext) if label}
+    if not labels and column != LABEL_COLUMN:
+        raise InputError(f"{path} has no labels in a column named {column}")
     others = (pair for pair, _ in filter(None, bitext) if pair not in labels)
-    sample = dict.fromkeys(heapq.nsmallest(size, others, key=_shuffled))
-    return Pool(labels, list(sample), bool(bitext.bad))
+    sample: list[Pair] = []
+    while size and (more := list(islice(others, size))):
+        sample = sorted({*sample, *more}, key=_shuffled)[:size]
+    return Pool(labels, sample, bool(bitext.bad))
 
 
 def _labelled(column: str, row: Segment, fields: Mapping[str, Any]) -> tuple[Pair, Label | None]:
@@ -65,7 +69,9 @@ class Training:
     def interact(self, given: Labels, unlabelled: Sequence[Pair]) -> None:
         path = self.folder / LABELS_FILE
         journal = Journal(path)
-        given = self._without_test(given)
+        # A test pair that was labelled here earlier must not be learnt from either.
+        tested = dict.fromkeys(journal.answers.keys() & (self.test or {}), Label.DISCARD)
+        given = dict(self._without_test(given)) | tested
         pool = [pair for pair in unlabelled if pair not in (self.test or {})]
         if not pool:
             check_classes(examples(journal.labels() | dict(given))[1])

@@ -25,6 +25,7 @@ class Step(StrEnum):
     HAN = "han"
 
 
+LABEL_COLUMN = "label"
 PAPERS = (Filter.PRAGEXTRA, Filter.HAN)
 STEP_LABELS = {
     Step.UNALIGNED: "An unaligned word",

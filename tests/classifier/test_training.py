@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
+from explicitate.app.training import read_pool
 from explicitate.classifier import finetuned, recipes, simulation, strategies
 from explicitate.classifier.active import Learner, plan
 from explicitate.classifier.base import PairClassifier
@@ -18,6 +19,7 @@ from explicitate.core.errors import InputError
 from explicitate.core.settings import Settings
 from explicitate.eval.curves import learning_curves
 from explicitate.eval.wikiexpl import Example
+from explicitate.formats.base import Defaults
 from tests.classifier.corpus import ROWS
 from tests.world import write_rows
 
@@ -206,6 +208,24 @@ def test_train_learns_from_a_spreadsheet_without_asking(invoke, tiny, tmp_path):
     assert (status, out) == (0, "Round 0: 15 TRUE, 45 FALSE, 0 DISCARD\n")
 
 
+def test_the_pool_is_the_same_sample_whatever_the_order_and_the_repeats(tmp_path):
+    def pool(rows):
+        path = write_rows(tmp_path / "in.jsonl", [row | {"label": None} for row in rows])
+        return read_pool(path, Defaults.of(Settings()), "label", 7).unlabelled
+
+    assert len(set(pool(ROWS))) == 7
+    assert pool(ROWS[::-1] * 3) == pool(ROWS)
+
+
+def test_train_never_learns_from_a_test_row(invoke, tiny, tmp_path):
+    (tmp_path / "model").mkdir()
+    write_rows(tmp_path / "model" / "labels.jsonl", ROWS[:2])
+    write_rows(tmp_path / "in.jsonl", ROWS[2:])
+    write_rows(tmp_path / "test.jsonl", ROWS[:8])
+    _, out, _ = invoke("train", "in.jsonl", "-o", "model", "--test", "test.jsonl")
+    assert out.startswith("Round 0: 13 TRUE, 39 FALSE, 2 DISCARD;")
+
+
 def test_train_simulates_on_rows_that_it_holds_out(invoke, tiny, tmp_path):
     write_rows(tmp_path / "in.jsonl", ROWS)
     status, out, err = invoke("train", "in.jsonl", "-o", "model", "--simulate", *SMALL_OPTIONS)
@@ -219,7 +239,8 @@ def test_train_simulates_on_rows_that_it_holds_out(invoke, tiny, tmp_path):
     [
         ("false.jsonl -o model", "no pair is labelled TRUE, and"),
         ("false.jsonl -o model --simulate", "no pair is labelled TRUE, and"),
-        ("in.jsonl -o model --label-column gold --no-ask", "no pair is labelled TRUE or FALSE"),
+        ("in.jsonl -o model --label-column gold", "no labels in a column named gold"),
+        ("blank.jsonl -o model --no-ask", "no pair is labelled TRUE or FALSE"),
         ("in.jsonl -o model --test true.jsonl", "the test rows need"),
         ("in.jsonl -o in.jsonl", "cannot make the folder"),
     ],
@@ -227,6 +248,7 @@ def test_train_simulates_on_rows_that_it_holds_out(invoke, tiny, tmp_path):
 def test_train_says_what_to_do(invoke, tiny, tmp_path, arguments, message):
     write_rows(tmp_path / "in.jsonl", ROWS)
     write_rows(tmp_path / "false.jsonl", ROWS[1:4])
+    write_rows(tmp_path / "blank.jsonl", [ROWS[0] | {"label": None}])
     write_rows(tmp_path / "true.jsonl", ROWS[:1])
     status, _, err = invoke("train", *arguments.split())
     assert (status, (tmp_path / "model").exists()) == (2, False)
