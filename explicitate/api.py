@@ -53,6 +53,15 @@ class Explicitator:
         self._has_own_parts = bool(language_model or word_aligner)
         self._lock = RLock()
 
+    def with_settings(self, **values: Any) -> Self:
+        """A sibling for other readers or edits. The model and the knowledge stay this one's."""
+        sibling = type(self)(
+            self.settings, language_model=self.model, word_aligner=self._aligner, **values
+        )
+        with self._lock:
+            sibling.knowledge, sibling._lock = self.knowledge, self._lock
+        return sibling
+
     def text(
         self,
         translation: str = "",
@@ -113,10 +122,12 @@ class Explicitator:
         return run_job(job, self._work(ray, workers), on_start, on_result)
 
     def _work(self, ray: str | None, workers: int | None) -> Work:
+        with self._lock:
+            knowledge = self.knowledge  # A bad pack or glossary is refused before Ray starts.
         if ray is None:
             if workers:
                 raise InputError("--workers needs --ray: try --ray local")
-            return partial(work_here, self.stream, self.model, lambda: self.knowledge)
+            return partial(work_here, self.stream, self.model, knowledge)
         if self._has_own_parts:
             raise InputError("Ray's workers load the model and the aligner that the settings name")
         if not find_spec("ray"):

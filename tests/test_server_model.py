@@ -1,5 +1,8 @@
 import math
+from itertools import count
+from threading import Barrier, Event
 
+import httpx
 import pytest
 
 from explicitate import ModelError, Settings
@@ -114,3 +117,61 @@ def test_cached_replies_survive_the_process_and_duplicates_are_asked_once():
         assert (len(seen), first) == (1, again * 2)
         connect(url, cache=True, model="other").generate([CHAT])
         assert len(seen) == 2
+
+
+def test_requests_in_flight_are_bounded_and_duplicates_go_once():
+    together, flying, counts = Barrier(3, timeout=60), set(), []
+
+    def answer(_, body):
+        flying.add(body["prompt"])
+        counts.append(len(flying))
+        together.wait()
+        flying.remove(body["prompt"])
+        return 200, {"choices": [{"text": body["prompt"]}]}
+
+    prompts = list("abcdefghi") * 2
+    with serving(answer) as (url, seen):
+        replies = connect(url, concurrency=3).generate([Request(prompt, 1) for prompt in prompts])
+    assert ([reply.text for reply in replies], len(seen), max(counts)) == (prompts, 9, 3)
+
+
+def test_a_silent_server_meets_the_deadline():
+    over = Event()
+    with serving(lambda *_: over.wait(60) and chat_reply("late")) as (url, _):
+        with pytest.raises(ModelError, match=r"no answer in 0\.05 s"):
+            connect(url, model_timeout=0.05).generate([CHAT])
+        over.set()
+
+
+@pytest.mark.parametrize(
+    ("faults", "waits"),
+    [
+        ([httpx.ConnectError("restarting")] * 2, [0, 1]),
+        ([httpx.ReadTimeout("silent")], [0]),
+        ([httpx.Response(429, headers={"Retry-After": "7"})], [7]),
+        ([httpx.Response(503, headers={"Retry-After": "9999"})], [60]),
+    ],
+)
+def test_a_server_that_has_answered_is_waited_for(monkeypatch, faults, waits):
+    slept, fine = [], httpx.Response(200, json=chat_reply("ok")[1])
+    answers = iter([fine, *faults, fine])
+
+    def answer(*_):
+        if isinstance(next_answer := next(answers), Exception):
+            raise next_answer
+        return next_answer
+
+    monkeypatch.setattr(ServerModel._send.retry, "sleep", slept.append)
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", answer)
+    model = connect("http://127.0.0.1")
+    assert [model.generate([CHAT])[0].text for _ in range(2)] == ["ok", "ok"]
+    assert [int(seconds) for seconds in slept] == waits
+
+
+def test_a_trickling_answer_meets_the_deadline(monkeypatch):
+    def trickle(*_):
+        return httpx.Response(200, content=(b" " for _ in count()))
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", trickle)
+    with pytest.raises(ModelError, match="no answer in"):
+        connect("http://127.0.0.1", model_timeout=0.01).generate([CHAT])

@@ -56,5 +56,6 @@ def main() -> None:
     try:
         app()
     except (ExplicitateError, OSError, sqlite3.Error) as error:
-        notice(f"error: {error}", "red")
+        hint = " (is the disk full?)" if str(error) == "disk I/O error" else ""
+        notice(f"error: {error}{hint}", "red")
         sys.exit(BAD_INPUT if isinstance(error, InputError) else 1)

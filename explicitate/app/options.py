@@ -12,6 +12,7 @@ from typer import Context, Option
 from explicitate.core.taxonomy import Amount, Length, Placement
 
 if TYPE_CHECKING:
+    from explicitate.api import Explicitator
     from explicitate.core.settings import Settings
     from explicitate.formats.base import Layout
 
@@ -178,6 +179,16 @@ def settings(context: Context) -> "Settings":
 
     given = {name.rstrip("_"): value for name, value in context.params.items() if value != ()}
     return Settings.load(**{name: given[name] for name in given if name in Settings.model_fields})
+
+
+def explicitator(context: Context) -> "Explicitator":
+    """Built from `settings`, after asking for consent if that is still open."""
+    from explicitate.app.consent import with_consent
+
+    agreed = with_consent(settings(context))
+    from explicitate.api import Explicitator
+
+    return Explicitator(agreed)
 
 
 def layout(context: Context) -> "Layout":

@@ -15,7 +15,6 @@ from explicitate.core.errors import InputError
 from explicitate.core.taxonomy import SkipReason
 
 if TYPE_CHECKING:
-    from explicitate.api import Explicitator
     from explicitate.batch.summary import Summary
     from explicitate.core.result import Result
     from explicitate.core.settings import Settings
@@ -42,7 +41,7 @@ def text(
         raise InputError('give a passage: explicitate text "..."')
     if translation == "-":
         translation = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
-    with _explicitator(context) as explicitator:
+    with options.explicitator(context) as explicitator:
         from explicitate.batch.summary import Summary
 
         result = explicitator.text(translation or "", source=source)
@@ -106,7 +105,7 @@ def run(
             display.show_trace(result)
 
     layout = options.layout(context)
-    with _explicitator(context) as explicitator, progress:
+    with options.explicitator(context) as explicitator, progress:
         summary = explicitator.run_file(
             source,
             target,
@@ -121,15 +120,6 @@ def run(
         )
     _show(summary, target)
     _finish(summary, explicitator.settings)
-
-
-def _explicitator(context: typer.Context) -> "Explicitator":
-    from explicitate.app.consent import with_consent
-
-    settings = with_consent(options.settings(context))
-    from explicitate.api import Explicitator
-
-    return Explicitator(settings)
 
 
 def _show(summary: "Summary", target: Path) -> None:

@@ -18,6 +18,7 @@ from explicitate.batch.progress import FORMAT_VERSION, Progress
 from explicitate.core.errors import ExplicitateError, InputError
 from explicitate.core.files import creating, refuse_overwrite, sha256
 from explicitate.formats.base import Defaults
+from explicitate.knowledge.glossary import glossaries
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class Job:
     @property
     def inputs(self) -> list[Path]:
         settings, layout = self.defaults.settings, self.defaults.layout
-        paths = [self.source, layout.source_file, settings.glossary, *settings.knowledge]
+        paths = [self.source, layout.source_file, *glossaries(settings), *settings.knowledge]
         return [path for path in paths if path]
 
     def check(self) -> None:

@@ -59,15 +59,15 @@ def run_job(
 def work_here(
     system: System,
     model: LanguageModel,
-    knowledge: Callable[[], KnowledgeBase],
+    knowledge: KnowledgeBase,
     progress: Progress,
     units: list[Unit],
     watch: Watch,
 ) -> Usage:
-    before, take_unfetched = copy(model.usage), knowledge().take_unfetched
-    take_unfetched()
+    before = copy(model.usage)
+    knowledge.take_unfetched()  # Those of earlier calls.
     for unit in units:
-        progress.save(unit, watch(system(progress.segments(unit))), take_unfetched)
+        progress.save(unit, watch(system(progress.segments(unit))), knowledge.take_unfetched)
     return model.usage - before
 
 

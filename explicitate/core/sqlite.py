@@ -3,7 +3,11 @@
 import sqlite3
 from pathlib import Path
 
+from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
+
 from explicitate.core.errors import ExplicitateError
+
+_PATIENCE = 120
 
 
 def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
@@ -12,10 +16,10 @@ def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # Stores and caches reveal what is being translated.
-        connection = sqlite3.connect(path, timeout=120, check_same_thread=False)
+        connection = sqlite3.connect(path, timeout=_PATIENCE, check_same_thread=False)
         (found,) = connection.execute("PRAGMA user_version").fetchone()
         if found == 0:
-            connection.execute("PRAGMA journal_mode = WAL")
+            _use_write_ahead_log(connection)
             connection.executescript(
                 f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {version}; COMMIT;"
             )
@@ -26,3 +30,14 @@ def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
         connection.close()
         raise ExplicitateError(f"{path} was written by a newer explicitate: please upgrade")
     return connection
+
+
+@retry(
+    retry=retry_if_exception_message("database is locked"),
+    stop=stop_after_delay(_PATIENCE),
+    wait=wait_random(0, 0.05),
+    reraise=True,
+)
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """Where two processes do this at once, SQLite fails one instead of letting it wait."""
+    connection.execute("PRAGMA journal_mode = WAL")

@@ -35,6 +35,7 @@ _FORMATS = {
     ".htm": "documents.webpage:WebPage",
     ".xhtml": "documents.webpage:WebPage",
 }
+SUFFIXES = tuple(_FORMATS)
 
 
 def read(path: Path, defaults: Defaults) -> SourceFile:

@@ -23,6 +23,7 @@ Addition = Mapping[str, Any] | None
 Columns = Mapping[str, type]
 """The added fields, and their types. A file with the first two new ones is an earlier output."""
 
+_ONE_DOCUMENT = "(the whole file)"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _locale = lru_cache(maxsize=1024)(Locale.parse)
 
@@ -61,11 +62,12 @@ class Rows(ABC):
 
     def _row(self, place: str, record: Mapping[str, Any], problem: str | None = None) -> Row:
         own = _by_key(record)
-        fields = {"doc": self.path.stem} if self._layout.one_document else {}
-        fields |= {key: value for key, value in own.items() if key not in self._mapped}
+        fields = {key: value for key, value in own.items() if key not in self._mapped}
         for field, name in self._mapped.items():
             if name and (value := _nested(own, name)) is not None:
                 fields[field] = value
+        if self._layout.one_document and not str(fields.get("doc", "")).strip():
+            fields["doc"] = _ONE_DOCUMENT
         return Row(place, fields, problem)
 
     def _output_names(self, names: Collection[str], columns: Columns) -> list[str]:

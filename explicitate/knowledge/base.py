@@ -26,7 +26,7 @@ class Sources(NamedTuple):
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
-        glossary = Glossary.read(settings.glossary) if settings.glossary else Glossary()
+        glossary = Glossary.open(settings)
         store = Store(settings.home / "knowledge.sqlite")
         layers = [store, *(open_pack(path, settings.home) for path in settings.knowledge)]
         if not settings.online:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import smart_open
+from filelock import FileLock
 from pydantic import ValidationError
 
 from explicitate.core.errors import InputError, describe
@@ -64,8 +65,12 @@ def open_pack(path: Path, home: Path) -> Store:
 
 def indexed(home: Path, key: str, title: str, entities: Callable[[], Iterable[Entity]]) -> Store:
     """The store for a fixed set of entities, filled on first use."""
-    store = Store(home / "indexes" / f"{key}-{STORE_VERSION}.sqlite")
+    path = home / "indexes" / f"{key}-{STORE_VERSION}.sqlite"
+    store = Store(path)
     if not store:
-        log.info("Indexing %s (first use only)", title)
-        store.put(entities())
+        # Other processes wait for as long as it takes, and then find it filled.
+        with FileLock(path.with_suffix(".lock")):
+            if not store:
+                log.info("Indexing %s (first use only)", title)
+                store.put(entities())
     return store

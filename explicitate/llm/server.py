@@ -1,14 +1,16 @@
 """A model behind vLLM, or any other OpenAI-compatible server."""
 
+import json
 import re
+import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from multiprocessing.pool import ThreadPool
 from threading import Lock
 from typing import Any, TypeVar
 
 import httpx
-from tenacity import retry, retry_if_exception, stop_after_attempt, wait_random_exponential
+from tenacity import RetryCallState, retry, stop_after_attempt, wait_exponential, wait_random
 
 from explicitate.core.errors import ModelError
 from explicitate.core.settings import Settings
@@ -18,17 +20,38 @@ from explicitate.llm.protocol import Continuation, Reply, Request, Token, Usage
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
 
-_OVERFLOW = re.compile(r"maximum (context|model) length|exceed_context_size")
+# Refusals that concern one request alone, which must not stop all the others.
+_OVERFLOW = re.compile(r"maximum (context|model) length|exceed_context_size|content_filter")
+_ATTEMPTS = 6
+_BACKOFF = wait_exponential(0.5) + wait_random(0, 0.5)
+_LONGEST_WAIT = 60
 
 
 class _OverflowError(ModelError):
     pass
 
 
-def _is_passing(error: BaseException) -> bool:
-    if isinstance(error, httpx.HTTPStatusError):
-        return error.response.status_code in {429, 500, 502, 503, 504}
-    return isinstance(error, httpx.ReadError | httpx.RemoteProtocolError)
+def _may_pass(state: RetryCallState) -> bool:
+    match state.outcome and state.outcome.exception():
+        case httpx.HTTPStatusError(response=response):
+            return response.status_code in {408, 429, 500, 502, 503, 504}
+        case httpx.ConnectError():
+            # A server that has answered may be restarting; any other is a wrong address.
+            return bool(state.args[0].usage.requests)
+        case httpx.TimeoutException():
+            return state.attempt_number == 1
+        case error:
+            return isinstance(error, httpx.NetworkError | httpx.RemoteProtocolError)
+
+
+def _pause(state: RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    headers = (
+        error.response.headers if isinstance(error, httpx.HTTPStatusError) else httpx.Headers()
+    )
+    asked = headers.get("Retry-After", "")
+    backoff = _BACKOFF(state)
+    return min(max(backoff, int(asked) if asked.isdecimal() else 0), _LONGEST_WAIT)
 
 
 class ServerModel:
@@ -53,27 +76,24 @@ class ServerModel:
         return f"{self._id} at {self._address}"
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
-        return self._map(self._generate, requests, key=lambda request: repr(request.prompt))
+        return self._map(self._generate, requests)
 
     def score(self, continuations: Sequence[Continuation]) -> list[float]:
-        return self._map(self._score, continuations, key=repr)
+        return self._map(self._score, continuations)
 
     def close(self) -> None:
         self._client.close()
 
-    def _map(
-        self, ask: Callable[[_Item], _Answer], items: Sequence[_Item], key: Callable[[_Item], str]
-    ) -> list[_Answer]:
+    def _map(self, ask: Callable[[_Item], _Answer], items: Sequence[_Item]) -> list[_Answer]:
         # Neighbours in sorted order share the longest prefixes, which the server's cache holds.
-        order = sorted(range(len(items)), key=lambda index: key(items[index]))
-        pool = ThreadPoolExecutor(self._settings.concurrency)
+        distinct = {repr(item): item for item in sorted(items, key=repr)}
         try:
-            answers = dict(zip(order, pool.map(ask, [items[i] for i in order]), strict=True))
+            # Unlike an executor's, these threads cannot keep a failed or interrupted run waiting.
+            with ThreadPool(min(self._settings.concurrency, len(distinct) or 1)) as pool:
+                answers = dict(pool.imap_unordered(lambda key: (key, ask(distinct[key])), distinct))
         except (LookupError, TypeError, AttributeError):
             raise ModelError(f"{self._address} does not answer as an OpenAI server does") from None
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-        return [answers[index] for index in range(len(items))]
+        return [answers[repr(item)] for item in items]
 
     def _generate(self, request: Request) -> Reply:
         body: dict[str, Any] = {"max_tokens": request.max_tokens}
@@ -135,11 +155,14 @@ class ServerModel:
 
     def _call(self, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
         try:
-            answer = self._send(path, body).json()
+            answer = json.loads(self._send(path, body))
         except httpx.HTTPStatusError as error:
             said = " ".join(error.response.text.split())[:300]
             kind = _OverflowError if _OVERFLOW.search(said) else ModelError
             raise kind(f"{self._address} answered {error.response.status_code}: {said}") from None
+        except httpx.ReadTimeout:
+            seconds = self._settings.model_timeout
+            raise ModelError(f"{self._address} gave no answer in {seconds:g} s") from None
         except httpx.HTTPError as error:
             raise ModelError(f"cannot reach the model server at {self._address}: {error}") from None
         except ValueError:
@@ -149,14 +172,19 @@ class ServerModel:
             raise ModelError(f"{self._address} gave no answer: {said}")
         return answer
 
-    @retry(
-        retry=retry_if_exception(_is_passing),
-        stop=stop_after_attempt(4),
-        wait=wait_random_exponential(0.5),
-        reraise=True,
-    )
-    def _send(self, path: str, body: dict[str, Any] | None) -> httpx.Response:
-        return self._client.request("POST" if body else "GET", path, json=body).raise_for_status()
+    @retry(retry=_may_pass, stop=stop_after_attempt(_ATTEMPTS), wait=_pause, reraise=True)
+    def _send(self, path: str, body: dict[str, Any] | None) -> bytes:
+        deadline, content = time.monotonic() + self._settings.model_timeout, bytearray()
+        with self._client.stream("POST" if body else "GET", path, json=body) as response:
+            if not response.is_success:
+                response.read()
+                response.raise_for_status()
+            # The client's timeout is for each read, and some servers trickle blanks meanwhile.
+            for chunk in response.iter_bytes():
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("past the deadline")
+                content += chunk
+        return bytes(content)
 
 
 def _tokens(logprobs: dict[str, Any]) -> tuple[Token, ...]:
