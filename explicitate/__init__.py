@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from explicitate.api import Explicitator, explicitate
     from explicitate.core.errors import ExplicitateError, InputError, LookupFailedError, ModelError
     from explicitate.core.locale import Audience, Locale
+    from explicitate.core.pair import Detection, Mark
     from explicitate.core.result import Edit, Evidence, Result, Skip
     from explicitate.core.segment import Segment, Span
     from explicitate.core.settings import Settings
 
 __all__ = [
     "Audience",
+    "Detection",
     "Edit",
     "Evidence",
     "ExplicitateError",
@@ -20,6 +22,7 @@ __all__ = [
     "InputError",
     "Locale",
     "LookupFailedError",
+    "Mark",
     "ModelError",
     "Result",
     "Segment",
@@ -29,7 +32,7 @@ __all__ = [
     "explicitate",
 ]
 
-_MODULES = ("core.errors", "core.locale", "core.result", "core.segment", "core.settings", "api")
+_MODULES = ("core.errors", "core.locale", "core.pair", "core.result", "core.segment", "core.settings", "api")
 
 
 def __getattr__(name: str) -> object:
