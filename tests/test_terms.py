@@ -50,7 +50,7 @@ def agent(home):
         ("He ordered a quenelle{} of pike.", "dumpling", "HYPER"),
         ("They married at the mairie{}.", "town hall", "SYS-CONV"),
         ("He earns the SMIC{}.", "minimum growth wage", "ACR"),
-        ("She read Le Havre Grisâtre{} twice.", "The Grey Harbour", "TRANS"),
+        ("She read Le Havre Grisâtre{} in June.", "The Grey Harbour", "TRANS"),
         ("They moved to Quorvath{}.", "Vienna", "ENT-REP"),
     ],
 )

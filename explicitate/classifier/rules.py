@@ -15,9 +15,11 @@ from explicitate.survey.case import Case, pending
 from explicitate.survey.memory import with_memories
 from explicitate.survey.namesakes import is_distinctive, is_namesake, is_regnal
 from explicitate.survey.sheet import all_cases
+from explicitate.tools.categories import SETTLEMENT
 from explicitate.tools.lookup import Sense
 
 _DOMINANCE = 4
+_KNOWN_ACRONYM_ZIPF = 3.2
 
 
 class Rules:
@@ -58,11 +60,26 @@ def _link(case: Case) -> Sense | None:
     best, *rivals = near or case.senses
     if is_namesake(case, best) or not all(_prevails(best, rival) for rival in rivals):
         return None
-    if case.is_required or case.context.is_term or is_distinctive(case):
-        return best
-    # A surname has many bearers, and a short name from anywhere but home has many meanings.
-    is_surname = best.is_person and (" " not in case.name or is_regnal(case.name))
-    return best if near and best.categories and not is_surname else None
+    is_clear = case.is_required or case.context.is_term or is_distinctive(case)
+    return best if is_clear or (near and _is_usual_meaning(case, best)) else None
+
+
+def _is_usual_meaning(case: Case, sense: Sense) -> bool:
+    """Whether a short name, which many things bear, can be taken for its bearer at home."""
+    context, distance = case.context, case.distance(sense)
+    if sense.is_person:
+        return " " in case.name and not is_regnal(case.name)
+    if distance.is_acronym:
+        return (distance.source.zipf or 0) >= _KNOWN_ACRONYM_ZIPF
+    if SETTLEMENT in sense.categories:
+        # Towns lend their names to clubs, firms and families, which nobody is in.
+        is_locative = context.word(-1).lower in context.grammar.locatives | context.grammar.toward
+        return is_locative and _is_best_known(case, sense)
+    return bool(sense.categories) and _is_best_known(case, sense)
+
+
+def _is_best_known(case: Case, sense: Sense) -> bool:
+    return not any(_prevails(other, sense) for other in case.senses if not case.is_near(other))
 
 
 def _prevails(best: Sense, rival: Sense) -> bool:

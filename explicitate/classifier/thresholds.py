@@ -42,4 +42,4 @@ class Thresholds(NamedTuple):
 
 
 # Fitted on the names in WikiExpl's explained sentences; `eval wikiexpl` fits them again.
-FITTED = Thresholds(gap=0.4, zipf=3.6, hop_weight=0.5)
+FITTED = Thresholds(gap=0.0, zipf=4.6, hop_weight=1)

@@ -31,8 +31,8 @@ class Ranges:
 
     def __init__(self, spans: Iterable[Span]) -> None:
         ordered = sorted(spans)
-        self._starts = [span.start for span in ordered]
-        self._reach = list(accumulate((span.end for span in ordered), max))
+        self._starts = [start for start, _ in ordered]
+        self._reach = list(accumulate((end for _, end in ordered), max))
 
     def overlaps(self, span: Span) -> bool:
         earlier = bisect_left(self._starts, span.end)

@@ -1,7 +1,7 @@
 """Telling whether the text explains a name already, by its author's hand or by ours."""
 
 from collections.abc import Collection
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from explicitate.core.segment import Span
 from explicitate.glosses.context import STOPS, Context
@@ -31,15 +31,22 @@ def is_described(context: Context, sense: Sense) -> bool:
         PLACE in domains(sense.categories) and sense.countries
     ):
         return True
-    if sense.is_person or context.word(1).text not in {",", *context.grammar.locatives}:
-        return False
-    rest = (word for word in context.right[1:_NEAR] if word.text not in context.grammar.articles)
-    place = " ".join(word.text for word in takewhile(lambda word: word.is_capitalised, rest))
+    place = "" if sense.is_person else following_place(context)
     where = parse(place, context.tongue.code)
     if where.countries or not where.keys or context.tongue.is_common_name(place):
         return bool(where.countries)
     is_within = PLACE in domains(sense.categories - BORDER_CROSSING) and context.word(1).text != ","
     return is_within or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
+
+
+def following_place(context: Context) -> str:
+    """The Y of "X, Y", "X in Y" and "X, in the Y"."""
+    links = {",", *context.grammar.locatives}
+    if context.word(1).text not in links:
+        return ""
+    fillers = context.grammar.articles | context.grammar.locatives
+    rest = dropwhile(lambda word: word.text in fillers, context.right[1 : _NEAR + 2])
+    return " ".join(word.text for word in takewhile(lambda word: word.is_capitalised, rest))
 
 
 def is_said(context: Context, gloss: str) -> bool:

@@ -8,7 +8,7 @@ from explicitate.core.taxonomy import EditType
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import Gloss
-from explicitate.tools.categories import SETTLEMENT
+from explicitate.tools.categories import PLACE, SETTLEMENT, domains
 from explicitate.tools.facts import Fact, Kind, lead_evidence
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
@@ -20,7 +20,8 @@ def plain_glosses(sense: Sense, context: Context, max_words: int) -> Iterator[Gl
     """Every cut of the evidence that passes the checks, the fullest first."""
     names = [fact.text for fact in sense.of_kind(Kind.NAME)] if is_acronym(context.name) else []
     cuts = [cut for fact in sense.descriptions for cut in _cuts(fact)]
-    places = [] if context.is_term else [fact.text for fact in sense.of_kind(Kind.PLACE)]
+    is_place = PLACE in domains(sense.categories) and not context.is_term
+    places = [fact.text for fact in sense.of_kind(Kind.PLACE)] if is_place else []
     for text in dict.fromkeys([*names[:1], *cuts, *places]):
         with suppress(RejectedError):
             yield check(text, sense, context, max_words)

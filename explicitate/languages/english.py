@@ -78,6 +78,7 @@ ENGLISH = Grammar(
     """),
     genitives=words("of"),
     locatives=words("in at"),
+    toward=words("to from near"),
     conjunctions=words("and or nor &"),
     relatives=words("who whom whose which where that when while because although though if but"),
     restrictives=words("that"),

@@ -15,6 +15,7 @@ FRENCH = Grammar(
     """),
     genitives=words("de du des d d' d’"),
     locatives=words("à au aux dans en"),
+    toward=words("vers depuis"),
     conjunctions=words("et ou ni &"),
     relatives=words("qui que qu' qu’ dont où quand lorsque si mais car"),
     restrictives=words("que qu' qu’"),

@@ -17,6 +17,7 @@ GERMAN = Grammar(
     """),
     genitives=words("der des eines einer von vom"),
     locatives=words("in im bei"),
+    toward=words("nach aus nahe"),
     conjunctions=words("und oder sowie &"),
     relatives=words("dass das die deren dessen welche welcher welches wo wenn weil obwohl aber"),
     copulas=words("ist war sind waren"),

@@ -32,6 +32,8 @@ class Grammar:
     genitives: frozenset[str] = frozenset()
     """The prepositions that tie a noun to its complement, rather than locate it."""
     locatives: frozenset[str] = frozenset()
+    toward: frozenset[str] = frozenset()
+    """The other prepositions that mostly take a place."""
     conjunctions: frozenset[str] = frozenset()
     relatives: frozenset[str] = frozenset()
     restrictives: frozenset[str] = frozenset()

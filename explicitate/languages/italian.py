@@ -16,6 +16,7 @@ ITALIAN = Grammar(
     | words("come con contro da dal dalla dall dall' dall’ dai dopo fra per su sul sulla tra"),
     genitives=_GENITIVES,
     locatives=_LOCATIVES,
+    toward=words("verso presso"),
     conjunctions=words("e ed o né &"),
     relatives=words("che cui dove quando mentre perché se ma"),
     restrictives=words("che"),

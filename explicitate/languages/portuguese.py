@@ -15,6 +15,7 @@ PORTUGUESE = Grammar(
     """),
     genitives=words("de do da dos das"),
     locatives=words("em no na nos nas"),
+    toward=words("desde até"),
     conjunctions=words("e ou nem &"),
     relatives=words("que quem cujo cuja onde quando enquanto porque embora se mas"),
     restrictives=words("que"),

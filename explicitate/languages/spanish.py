@@ -15,6 +15,7 @@ SPANISH = Grammar(
     """),
     genitives=words("de del"),
     locatives=words("en"),
+    toward=words("hacia desde hasta"),
     conjunctions=words("y e o u ni &"),
     relatives=words("que quien quienes cuyo cuya donde cuando mientras porque aunque si pero"),
     restrictives=words("que"),

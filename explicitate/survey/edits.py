@@ -67,6 +67,8 @@ class _Placer:
         """Make the first of the edits that fits, or say why none does."""
         if offer.topic in self._memory.topics:
             return SkipReason.REPEAT
+        if offer.skip is SkipReason.ALREADY_EXPLAINED and offer.topic:
+            self._memory.topics.add(offer.topic)
         reasons = set()
         for edit in (numbered(edit, self._memory.footnotes + 1) for edit in offer.edits):
             is_wanted = is_required or edit.type in self._settings.types

@@ -19,6 +19,7 @@ from explicitate.survey.memory import Memory
 from explicitate.survey.sheet import Sheet
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.lookup import Sense
+from explicitate.tools.measurements import find_quantities
 from explicitate.tools.mentions import Mention, find_mentions, is_acronym
 from explicitate.tools.terms import TermTest
 
@@ -38,7 +39,10 @@ def find(
         else offer
         for offer in measurements.offers(segment, settings.types, replace=settings.replace)
     ]
-    quantities = Ranges(offer.span for offer in offers)
+    mentions = _mentions(segment, knowledge, settings)
+    # A unit is no name, though it may have a capital: "Celsius", "US$".
+    found = find_quantities(segment.translation, segment.audience.locale) if mentions else []
+    quantities = Ranges(quantity.span for quantity in found)
     tongue = language(segment.audience.language)
     cases = [
         Case(segment, Context.of(mention, tongue), leaning=leaning)

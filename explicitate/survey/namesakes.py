@@ -10,6 +10,9 @@ _COMMON_WORDS_ZIPF = 3.4
 
 
 def is_namesake(case: Case, sense: Sense) -> bool:
+    is_addressed = case.context.word(-1).lower.rstrip(".") in case.context.grammar.honorifics
+    if is_addressed and not sense.is_person:
+        return True
     return _is_named_after(case, sense) or _is_one_of_many(case, sense)
 
 

@@ -7,11 +7,13 @@ from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses import existing
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
+from explicitate.knowledge.gazetteer import REGIONS
 from explicitate.languages import language
 from explicitate.survey.case import Case, pending
+from explicitate.tools.categories import SETTLEMENT
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import look_up
+from explicitate.tools.lookup import describe, look_up
 from explicitate.tools.mentions import is_acronym
 from explicitate.tools.terms import is_culture_bound
 
@@ -39,14 +41,26 @@ def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
             case.leave(SkipReason.NOT_FOUND, "look up", "no entry has this name")
             continue
         case.note("look up", "; ".join(f"{s.entity.id} {s.label}" for s in case.senses))
-        is_located = existing.is_located(case.context, case.senses[0], segment.translation)
-        is_described = any(existing.is_described(case.context, sense) for sense in case.senses)
-        if is_described or (is_located and len(case.senses) == 1 and not case.is_required):
+        if _is_explained(case, knowledge):
             case.leave(SkipReason.ALREADY_EXPLAINED, "look up", "the text says what or where it is")
         elif not any(
             sense.fullest.descriptions or sense.of_kind(Kind.PLACE) for sense in case.senses
         ):
             case.leave(SkipReason.NO_EVIDENCE, "look up", "no entry describes it")
+
+
+def _is_explained(case: Case, knowledge: KnowledgeBase) -> bool:
+    context, best = case.context, case.senses[0]
+    if any(existing.is_described(context, sense) for sense in case.senses):
+        return True
+    if case.is_required:
+        return False
+    # "Fresno, California".
+    if SETTLEMENT in best.categories and (place := existing.following_place(context)):
+        regions = [found for found in knowledge.places(place) if found.source == REGIONS]
+        if any(s.countries & best.countries for s in describe(knowledge, regions, "en")):
+            return True
+    return len(case.senses) == 1 and existing.is_located(context, best, case.segment.translation)
 
 
 def _spellings(case: Case) -> list[Name]:

@@ -67,17 +67,16 @@ def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Ite
         ids = [id for name in properties for id in entity.claims.get(name, []) if id in linked]
         return list(filter(None, (linked[id].label(code) for id in ids)))
 
-    # Labels of offices and occupations are masculine, which only English lets pass for anyone.
-    takes_labels = code == "en" or schema.HUMAN not in entity.claims.get(schema.INSTANCE_OF, [])
+    # Outside English, labels of offices and classes are masculine, or jargon: "city du Texas".
+    takes_labels = code == "en"
     if takes_labels and (office := _highest_office(entity, linked, code)):
         yield fact(Kind.OFFICE, *office)
     if description := without_brackets(entity.descriptions.get(code, "")):
         yield fact(Kind.DESCRIPTION, _bare(description, code), entity.descriptions[code])
     if (lead := lead_evidence(entity, code, 1)) and (predicate := _predicate(lead.text, code)):
         yield Fact(Kind.LEAD, _bare(predicate, code), lead, code)
-    # A class's label is often plural or vacuous, which only a grammar lets the checks see.
-    for label in labels(schema.OCCUPATION, schema.INSTANCE_OF) if grammar.vacuous else []:
-        if takes_labels and not parse(label, code).keys <= grammar.vacuous:
+    for label in labels(schema.OCCUPATION, schema.INSTANCE_OF) if takes_labels else []:
+        if not parse(label, code).keys <= grammar.vacuous:
             yield fact(Kind.CLASS, label)
     # Claims carry no dates here, so with several countries it is unknown which is today's.
     if len(countries := claimed_countries(entity, linked)) == 1:
