@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from explicitate import formats
 from explicitate.batch.job import Job
@@ -27,6 +27,9 @@ from explicitate.llm.protocol import LanguageModel
 from explicitate.systems import System, build_system
 from explicitate.tools.alignment import Aligner, EmbeddingAligner
 from explicitate.tools.toolkit import Toolkit
+
+if TYPE_CHECKING:
+    from explicitate.agents.reviser.reviser import Reviser
 
 
 class Explicitator:
@@ -58,8 +61,7 @@ class Explicitator:
         sibling = type(self)(
             self.settings, language_model=self.model, word_aligner=self._aligner, **values
         )
-        with self._lock:
-            sibling.knowledge, sibling._lock = self.knowledge, self._lock
+        sibling.knowledge, sibling._lock = self.knowledge, self._lock
         return sibling
 
     def text(
@@ -161,6 +163,14 @@ class Explicitator:
     @property
     def tools(self) -> Toolkit:
         return Toolkit(self.knowledge, self._aligner)
+
+    @property
+    def reviser(self) -> "Reviser":
+        """Changes one edit of a result: `reviser.revise(segment, result, Shorten(...))`."""
+        from explicitate.agents.reviser.reviser import Reviser
+
+        with self._lock:
+            return Reviser(self.model, self.knowledge, self._aligner, self.settings, self._lock)
 
     @cached_property
     def _system(self) -> System:

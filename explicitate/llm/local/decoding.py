@@ -35,6 +35,11 @@ class Decoder:
         self._finish: Literal["stop", "length"] = "stop"
         self.ids: list[int] = []
 
+    @property
+    def is_free(self) -> bool:
+        """Whether it writes prose, under no schema."""
+        return self._matcher is None
+
     def forced(self) -> list[int]:
         if self._matcher is None:
             return []

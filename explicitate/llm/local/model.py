@@ -1,7 +1,7 @@
 """A Llama-style decoder in this process."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -25,6 +25,7 @@ from explicitate.llm.local.precision import (
 )
 from explicitate.llm.local.scheduler import Scheduler, Task
 from explicitate.llm.protocol import Continuation, Message, Reply, Request, Usage
+from explicitate.llm.watching import WATCHER
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +89,7 @@ class LocalModel:
             return
         before = self._scheduler.tokens_computed
         try:
-            self._scheduler.run(tasks)
+            self._scheduler.run(tasks, _reporter(tasks, decoders))
         except torch.OutOfMemoryError:
             raise ModelError(f"{self.name} ran out of memory: try a smaller model") from None
         written = sum(len(decoder.ids) for decoder in decoders)
@@ -153,3 +154,26 @@ class LocalModel:
         elif self._precision == "bfloat16" and self._device.type == "cpu":
             pack(model)
         return Scheduler(model.to(self._device))
+
+
+def _reporter(tasks: list[Task], decoders: list[Decoder]) -> Callable[[], None]:
+    """Tells the watcher, if there is one, what has been written since it was last told."""
+    watcher, told = WATCHER.get(), 0
+
+    def report() -> None:
+        nonlocal told
+        if watcher is None:
+            return
+        watcher.check()
+        texts = []
+        for task, decoder in zip(tasks, decoders, strict=False):
+            texts += [decoder.reply().text] if decoder.is_free else []
+            if task.unread:
+                break
+        # A letter may take several tokens.
+        text = " ".join(texts).rstrip("\ufffd ")
+        if len(text) > told:
+            watcher.on_text(text[told:])
+            told = len(text)
+
+    return report

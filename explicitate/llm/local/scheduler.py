@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from explicitate.llm.local.attention import Packing, Path, Pool, Run, common_length
+from explicitate.llm.watching import StoppedError
 
 _POOL_SLOTS = 8192
 _KEPT_PROMPTS = 256
@@ -43,14 +44,23 @@ class Scheduler:
         self.tokens_computed = 0
 
     @torch.inference_mode()
-    def run(self, tasks: Sequence[Task]) -> None:
+    def run(self, tasks: Sequence[Task], before_pass: Callable[[], None] = lambda: None) -> None:
+        """`before_pass` may end the run with `StoppedError`, which keeps earlier runs' prefixes."""
         # In sorted order, the prompt that shares most with a task is the one just before it.
         waiting = deque(sorted(tasks, key=lambda task: task.unread))
         active: list[Task] = []
+        earlier = {id(kept): kept for kept in self._kept}
         try:
             while waiting or active:
+                before_pass()
                 self._pass(self._fill(active, waiting))
                 active = [task for task in active if task.unread]
+        except StoppedError:
+            unwritten = [kept.path for kept in self._kept if id(kept) not in earlier]
+            for path in unwritten + [task.path for task in active]:
+                self._pool.release(path)
+            self._kept = [kept for kept in self._kept if id(kept) in earlier]
+            raise
         except BaseException:
             # An interrupted pass leaves slots that are shared but not yet written.
             self._pool, self._kept = Pool(), []
