@@ -24,16 +24,20 @@ NEAR_TRANSLATOR = 0.1
 NEAR_TRUTH = 0.05
 
 _FOOT, _MILE, _POUND, _GALLON = 0.3048, 1609.344, 0.45359237, 3.785411784e-3
+_MILES_PER_GALLON = _MILE / _GALLON / 1e6
 # By their legal definitions, in metres, kilograms and km/h. The first pattern that matches counts.
 _CUSTOMARY = {
-    r"(?:miles?[ -](?:per|an)[ -]hour|mph)": 1.609344,
-    r"square[ -]miles?": _MILE**2,
-    r"square[ -](?:foot|feet)": _FOOT**2,
-    r"square[ -]inch(?:es)?": 0.0254**2,
-    r"cubic[ -]miles?": _MILE**3,
-    r"cubic[ -](?:foot|feet)": _FOOT**3,
-    r"cubic[ -]inch(?:es)?": 0.0254**3,
-    r"nautical[ -]miles?": 1852,
+    r"(?:miles? (?:per|an) hour|mph)": 1.609344,
+    r"(?:miles? (?:per|a|to the) gallon|mpg)": _MILES_PER_GALLON,
+    r"miles? (?:per|a) second": _MILE,
+    r"gallons? per acre": _GALLON / 4046.8564224 * 1e4,
+    r"square miles?": _MILE**2,
+    r"(?:square|sq\.?) (?:foot|feet|ft)": _FOOT**2,
+    r"square inch(?:es)?": 0.0254**2,
+    r"cubic miles?": _MILE**3,
+    r"cubic (?:foot|feet)": _FOOT**3,
+    r"cubic inch(?:es)?": 0.0254**3,
+    r"nautical miles?": 1852,
     r"knots?": 1.852,
     r"miles?": _MILE,
     r"yards?": 3 * _FOOT,
@@ -42,30 +46,34 @@ _CUSTOMARY = {
     r"acres?": 4046.8564224,
     r"gallons?": _GALLON,
     r"quarts?": _GALLON / 4,
-    r"(?:pounds?[ -]per[ -]square[ -]inch|psi)": 6.894757,
+    r"(?:pounds? per square inch|psi)": 6.894757,
     r"(?:pounds?|lbs?)": _POUND,
     r"(?:ounces?|oz)": _POUND / 16,
     r"tons?": 2000 * _POUND,
 }
 _METRIC = {"km": 1e3, "cm": 1e-2, "mm": 1e-3, "km²": 1e6, "cm²": 1e-4, "km³": 1e9, "cm³": 1e-6}
 _METRIC |= {"g": 1e-3, "tonne": 1e3, "hectare": 1e4, "litre": 1e-3, "mL": 1e-6}
+_METRIC |= {"km/s": 1e3, "L/ha": 1e-3}
+_SCALES = {"million": 1e6, "billion": 1e9, "trillion": 1e12}
 _IN_WORDS = {
-    r"(\d+)[ -]and[ -]a[ -]half\b": r"\1.5",
+    r"minus (?=\d)": "-",
+    r"(\d+) and a half\b": r"\1.5",
     r"\b(?:an?|1) (\w+) and a half\b": r"1.5 \1",
-    r"\b(?:a )?half(?: of)?(?:[ -]an?\b)?": "0.5",
-    r"\b3[ -]quarters?(?: of an?\b)?": "0.75",
-    r"\b(?:a |1[ -])?quarter(?: of)?(?:[ -]an?\b)?": "0.25",
+    r"\b(?:a )?half(?: of)?(?: an?\b)?": "0.5",
+    r"\b3 quarters?(?: of an?\b)?": "0.75",
+    r"\b(?:a |1 )?quarter(?: of)?(?: an?\b)?": "0.25",
     r"\ba (?=\d)": "",
-    r"\ban?(?: single)? (?=[a-z])(?!hour)": "1 ",
+    r"\ban?(?: single)? (?=[a-z])(?!hour)(?<!miles a )": "1 ",
 }
 _NUMBER = r"-?\d*\.?\d+"
 _AMOUNT = re.compile(
-    rf"(?:(?P<low>{_NUMBER})(?:[ -](?:to|or|and|by)[ -]|-))?(?P<high>{_NUMBER})(?P<million>[ -]million)?[ -]?"
+    rf"(?:(?P<low>{_NUMBER})(?: (?:to|or|and|by) |-))?(?P<high>{_NUMBER})(?: linear| vertical)? ?"
     rf"(?P<unit>{'|'.join(_CUSTOMARY)}|°|degrees?|f(?:ahrenheit)?\b|below)(?![a-z])"
     r"(?:(?<=[t'])[ ,-]*(?P<inches>1[01]|\d)(?!\d))?"
 )
 _OURS = re.compile(
-    r"(?P<numbers>[−\d][^(\[]*?)(?P<million>[ -]million)?[\s-]?(?P<unit>°C|[a-zA-Z/²³]+?)s?(?: deep| up)?[)\]]"
+    r"(?P<numbers>[−\d][^(\[]*?)(?:[ -](?P<scale>[mbtr]+illion))?[\s-]?"
+    r"(?P<unit>°C|L/100 km|km/s|[a-zA-Z/²³]+?)s?(?: deep| up)?[)\]]"
 )
 
 
@@ -134,15 +142,15 @@ def _is_among(number: float, values: Sequence[float]) -> bool:
     return any(
         abs(abs(value) - number * 10**power) <= NEAR_TRANSLATOR * number * 10**power
         for value in values
-        for power in (-6, -4, -3, -2, 0, 3, 4, 6, 9, 10)
+        for power in (-6, -4, -3, -2, 0, 3, 4, 6, 9, 12, 15)
     )
 
 
 def _readings(text: str, language: str) -> set[float]:
     """A translator's numbers, with each comma or point read both ways."""
+    text = re.sub(r"(?<=\d) ?m ?(?=\d\d\b)", ".", re.sub(r"(?<=\d)\s(?=\d{3})", "", text))
     if language in {"de", "es", "fr", "it", "nl", "pt"}:
         text = alpha2digit(text, language, threshold=0)
-    text = re.sub(r"(?<=\d) ?m ?(?=\d\d\b)", ".", re.sub(r"(?<=\d)\s(?=\d{3})", "", text))
     numbers = set()
     for figures in re.findall(r"\d+(?:[.,]\d+)*", text):
         *groups, last = re.split(r"[.,]", figures)
@@ -153,28 +161,34 @@ def _readings(text: str, language: str) -> set[float]:
     return numbers
 
 
-def _truths(english: str) -> Iterator[float]:
-    text = re.sub(r"(?<=\d),(?=\d{3})", "", english.lower())
-    text = alpha2digit(re.sub(r"(?<=\d) million", "_M", text), "en", threshold=0).replace(
-        "_M", " million"
-    )
+def _in_figures(english: str) -> str:
+    text = re.sub(r"(?<=\d)[, ](?=\d{3})", "", english.lower())
+    text = re.sub(r"(?<=[a-z])-|(?<=\d)-(?=[a-z])", " ", text)
+    text = alpha2digit(text.replace("trillion", "X"), "en", threshold=0).replace("X", str(10**12))
     for words, figures in _IN_WORDS.items():
         text = re.sub(words, figures, text)
-    for found in _AMOUNT.finditer(text):
-        factor = next(
-            (f for unit, f in _CUSTOMARY.items() if re.match(unit, found["unit"] + "0")), None
-        )
-        for number in map(float, filter(None, found.group("low", "high"))):
-            if factor:
+    return re.sub(rf"({_NUMBER}) (10{{2,}})\b", lambda m: f"{float(m[1]) * int(m[2]):.0f}", text)
+
+
+def _truths(english: str) -> Iterator[float]:
+    for found in _AMOUNT.finditer(_in_figures(english)):
+        unit, high = found["unit"], float(found["high"])
+        factor = next((f for name, f in _CUSTOMARY.items() if re.match(name, unit + "0")), None)
+        low = float(found["low"] or high)
+        # "five or six hundred"
+        for number in {high, low, low * 100 if low * 100 < high else low}:
+            if factor == _MILES_PER_GALLON:
+                yield 100 / (number * factor)
+            elif factor:
                 inches = int(found["inches"] or 0) if factor == _FOOT else 0
-                yield (abs(number) + inches / 12) * factor * (1e6 if found["million"] else 1)
-            else:  # A point above zero, one below it, or a difference.
-                is_below = "below" in text[found.start("unit") : found.end() + 20]
+                yield (abs(number) + inches / 12) * factor
+            else:  # A point on the scale, or a difference.
+                is_below = "below" in found.string[found.start("unit") : found.end() + 20]
                 yield from (((-number if is_below else number) - 32) / 1.8, number / 1.8)
 
 
 def _ours(edit: Edit) -> Iterator[float]:
     if found := _OURS.search(edit.after or ""):
-        factor = _METRIC.get(found["unit"], 1) * (1e6 if found["million"] else 1)
-        for number in re.findall(_NUMBER, found["numbers"].replace(",", "").replace("−", "-")):
-            yield float(number) * factor
+        factor = _METRIC.get(found["unit"], 1) * _SCALES.get(found["scale"], 1)
+        figures = re.sub(r",| [mbtr]+illion", "", found["numbers"]).replace("−", "-")
+        yield from (float(number) * factor for number in re.findall(_NUMBER, figures))

@@ -41,7 +41,7 @@ def convert(quantity: Quantity, country: str | None) -> Conversion | None:
     exact = tuple(
         _to(value, quantity.unit, unit, quantity.is_difference) for value in quantity.values
     )
-    if unit == HEIGHT:
+    if unit == HEIGHT or (quantity.unit, unit) == ("stone", "pound"):
         return Conversion(quantity, unit, exact, tuple(map(round, exact)))
     is_point = quantity.kind == "temperature" and not quantity.is_difference
     keep = keep_degrees if is_point else keep_precision
@@ -73,17 +73,20 @@ def are_equivalent(one: Quantity, other: Quantity) -> bool:
     )
 
 
-def is_height(quantity: Quantity) -> bool:
-    """Whether it is written as people's heights are: "five foot two", "1.85 m"."""
+def _is_height(quantity: Quantity) -> bool:
+    """Whether it is written as people's heights are: "five foot two", "1.85 m", "185 cm"."""
     if quantity.unit == "foot":
         return quantity.is_compound and quantity.size < 8
-    is_exact = all(number.digits == 3 for number in quantity.numbers)
-    return quantity.unit == "meter" and is_exact and 1.3 < quantity.size < 2.3
+    if quantity.unit not in {"meter", "centimeter"} or quantity.link == "by":
+        return False
+    factor = 100 if quantity.unit == "meter" else 1
+    return all(130 < value * factor < 240 and value != 2 for value in quantity.values)
 
 
 def _target(quantity: Quantity, country: str | None) -> str | None:
-    if is_height(quantity) and country in AMERICAN | BRITISH:
-        return HEIGHT if quantity.unit == "meter" else None
+    is_foreign = country in AMERICAN or (country in BRITISH and quantity.unit != "centimeter")
+    if is_foreign and _is_height(quantity):
+        return None if quantity.unit == "foot" else HEIGHT
     table, (unit, _, per) = ladders(country), quantity.unit.partition(" per ")
     if quantity.unit in table:
         if FUEL_USE in {quantity.unit, *table[quantity.unit]} and 0 in quantity.values:

@@ -20,7 +20,24 @@ _PEOPLE = {"foot": range(3, 9), "stone": range(4, 60), "pound": range(1, 15), "m
 
 def find_quantities(text: str, locale: Locale) -> list[Quantity]:
     """Numbers with a unit or a currency, in order. The locale settles their separators."""
-    return list(_Finder(text, locale).quantities())
+    quantities: list[Quantity] = []
+    for quantity in _Finder(text, locale).quantities():
+        if quantities and (box := _as_sides(quantities[-1], quantity, text)):
+            quantities[-1] = box
+        else:
+            quantities.append(quantity)
+    return quantities
+
+
+def _as_sides(first: Quantity, second: Quantity, text: str) -> Quantity | None:
+    """The two halves of "30 mm x 15 mm" as one quantity."""
+    numbers = first.numbers + second.numbers
+    is_box = first.unit == second.unit and first.kind == "length" and len(numbers) <= 3
+    if not is_box or {first.link, second.link} - {"", "by"} or first.is_compound:
+        return None
+    if text[first.span.end : second.span.start].strip() not in {"x", "×", "by"}:
+        return None
+    return replace(second, span=Span(first.span.start, second.span.end), numbers=numbers, link="by")
 
 
 class _Finder(NumberReader):
@@ -39,13 +56,12 @@ class _Finder(NumberReader):
             found = self._money(index, numerals) or self._measure(index, numerals, link)
             if not found:
                 index = first.end
-                last_number = index if first.form != "article" else last_number
+                last_number = index if first.number.value != 1 else last_number
                 continue
             quantity, end = found
             # In "two three miles" and "5/6 miles", the number at hand is not the whole amount.
-            is_rest = last_number == index or (
-                last_number == index - 1 and self.key(index - 1) in {"/", ":", "-", "–"}
-            )
+            is_joined = self.key(index - 1) in {"/", ":", "-", "–"} and self._touches(index)
+            is_rest = last_number == index - is_joined
             if not is_rest and self._stands_alone(quantity) and self._is_ordered(quantity):
                 yield quantity
             index = end
@@ -175,19 +191,25 @@ class _Finder(NumberReader):
             unit,
             name,
             form=numerals[-1].form,
-            is_attributive=self.text[name.start - 1 : name.start] in _HYPHENS
-            or (self.locale.language == "en" and self.key(start - 1) in {"a", "an"}),
+            is_attributive=self._is_attributive(start, name),
         )
 
+    def _is_attributive(self, start: int, name: Span) -> bool:
+        """As in "30-foot", and in "the 30 foot wall"."""
+        is_singular = not name.of(self.text).endswith(("s", "feet"))
+        is_determined = self.after("determiner", max(start - 1, 0)) == start
+        return self.text[name.start - 1 : name.start] in _HYPHENS or (is_singular and is_determined)
+
     def _stands_alone(self, quantity: Quantity) -> bool:
-        """False in "B52 m", "4.5.2 miles" and "5 l'ont"."""
+        """False in "B52 m", "5 l'ont" and "5 g/dl"."""
         start, end = quantity.span
         before, after = self.text[max(start - 1, 0) : start], self.text[end : end + 2]
         if quantity.unit == MONEY:
             return True
         is_letter = end - quantity.name.start == 1
         is_elided = is_letter and after[:1] in {"'", "’", "-", "."} and after[1:].isalpha()
-        return not (before.isalnum() or before in {"°", "#", "_", "^"} or is_elided)
+        is_rate = after[:1] == "/" and after[1:].isalpha()
+        return not (before.isalnum() or before in {"°", "#", "_", "^"} or is_elided or is_rate)
 
     def _is_ordered(self, quantity: Quantity) -> bool:
         if quantity.link in {"", "by"} or quantity.kind == "temperature":

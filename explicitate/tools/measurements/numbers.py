@@ -88,7 +88,8 @@ class NumberReader:
             return None
         if not (number := read_figures(self.key(start), self.locale)):
             return None
-        if part := self._fraction(start + 1, in_figures=True):
+        is_joined = self.key(start + 1) == "-" and self.key(start + 3) == "/"  # "1-1/2"
+        if part := self._fraction(start + 1 + is_joined, in_figures=True):
             number = Number(number.value + part.number.value, number.digits + 1)
         return Numeral(number, part.end if part else start + 1, "figures")
 

@@ -13,8 +13,11 @@ from explicitate.tools.measurements.vocabulary import Cue, fold, vocabulary
 _REACH = 160
 """Cues count this many characters to each side, within the sentence."""
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?])[\"”»]?\s+(?=[\"“«¿¡]?[A-ZÀ-Þ])|\n\s*\n")
-_FEW = 4
-"""Up to so many feet may belong to a body."""
+_GLOSS = re.compile(r" [(\[][−\d][^()\[\]]{1,40}[)\]]")
+"""Conversions are left out, so that a second run sees the same words."""
+_FEW = {(1,), (2,), (4,)}
+"""So many feet may belong to a body."""
+_RACES = {50, 60, 100, 110, 200, 400, 800, 1500, 3000, 5000, 10_000}
 
 
 class Verdict(Enum):
@@ -34,12 +37,14 @@ class Reading:
     @cached_property
     def before(self) -> str:
         start = self.quantity.span.start
-        return _plain(_SENTENCE_END.split(self.text[max(start - _REACH, 0) : start + 1])[-1][:-1])
+        text = _GLOSS.sub("", self.text[max(start - 2 * _REACH, 0) : start + 1])[-_REACH:]
+        return _plain(_SENTENCE_END.split(text)[-1][:-1])
 
     @cached_property
     def after(self) -> str:
         end = self.quantity.span.end
-        return _plain(_SENTENCE_END.split(self.text[max(end - 2, 0) : end + _REACH])[0][2:])
+        text = self.text[end - 2 : end] + _GLOSS.sub("", self.text[end : end + 2 * _REACH])
+        return _plain(_SENTENCE_END.split(text[:_REACH])[0][2:])
 
     @cached_property
     def lead(self) -> str:
@@ -48,7 +53,8 @@ class Reading:
 
     @property
     def around(self) -> str:
-        return f"{self.before} … {self.after}"
+        """Its sentence, with an ellipsis in its place."""
+        return f"{self.before.rstrip()} … {self.after.lstrip()}"
 
     @property
     def name(self) -> str:
@@ -81,7 +87,7 @@ def judge(reading: Reading, origin: Locale | None) -> Verdict:
         reading.is_idiom
         or _is_name(reading)
         or _is_partial(reading)
-        or reading.cue(quantity.unit, "vetoes").within(reading.around)
+        or _is_vetoed(reading)
         or (quantity.is_attributive and reading.cue(unit, "products").opens(reading.after))
         or (min(quantity.values) < 0 and quantity.kind != "temperature")
     ):
@@ -90,7 +96,8 @@ def judge(reading: Reading, origin: Locale | None) -> Verdict:
         return Verdict.MEASURE
     if quantity.form == "article":
         is_hedged = reading.lead != reading.before
-        if not (is_hedged or reading.is_measured) or unit == "ton":
+        has_goods = reading.cue("goods").opens(reading.after)
+        if not (is_hedged or has_goods or reading.is_measured) or unit == "ton":
             return Verdict.UNSURE
     if unit == "pound" and not name.startswith("lb"):
         return _pounds(reading, origin)
@@ -99,7 +106,7 @@ def judge(reading: Reading, origin: Locale | None) -> Verdict:
     needed = reading.cue(name, "needs")
     is_doubtful = bool(needed) and not needed.within(reading.around)
     if reading.cue("homonym").opens(name) and unit == quantity.unit and not quantity.is_attributive:
-        is_few = quantity.size <= _FEW and quantity.size.is_integer() and not quantity.link
+        is_few = quantity.values in _FEW
         is_doubtful = is_few or reading.cue("counted").opens(reading.after)
         if reading.cue("owner").closes(reading.before) and is_few:
             return Verdict.OTHER
@@ -132,7 +139,14 @@ def _is_name(reading: Reading) -> bool:
     if len(name) == 1:
         return name.isupper() and name != "L"
     capitalises_nouns = vocabulary(reading.locale.language).wording.get("capitalises_nouns")
-    return name.istitle() and len(name) > 3 and not capitalises_nouns
+    is_title = name.istitle() and len(name) > 3 and not capitalises_nouns
+    return is_title and not (reading.quantity.form == "figures" and reading.is_measured)
+
+
+def _is_vetoed(reading: Reading) -> bool:
+    """As in "a 55-inch screen", but not "the screen is 20 inches wide"."""
+    is_extent = reading.quantity.kind == "length" and reading.is_measured
+    return not is_extent and reading.cue(reading.quantity.unit, "vetoes").within(reading.around)
 
 
 def _is_partial(reading: Reading) -> bool:
@@ -144,19 +158,7 @@ def _is_partial(reading: Reading) -> bool:
 
 
 def _is_race(reading: Reading) -> bool:
-    is_distance = reading.quantity.values[-1] in {
-        50,
-        60,
-        100,
-        110,
-        200,
-        400,
-        800,
-        1500,
-        3000,
-        5e3,
-        1e4,
-    }
+    is_distance = reading.quantity.values[-1] in _RACES
     is_event = reading.cue("event").closes(reading.before) and not reading.is_measured
     return is_distance and (is_event or reading.mentions("sport"))
 
@@ -181,7 +183,8 @@ def _pounds(reading: Reading, origin: Locale | None) -> Verdict:
         return Verdict.UNSURE
     is_hinted = origin.region is None and (quantity.is_attributive or reading.mentions("load"))
     is_weight = origin.region in AMERICAN or (is_hinted and origin.country in AMERICAN)
-    return Verdict.MEASURE if is_weight and quantity.size < 1e6 else Verdict.UNSURE
+    is_doubtful = quantity.size >= 1e6 or reading.mentions("british")
+    return Verdict.MEASURE if is_weight and not is_doubtful else Verdict.UNSURE
 
 
 def _plain(text: str) -> str:

@@ -15,9 +15,12 @@ from explicitate.tools.measurements.quantity import MONEY, Quantity
 from explicitate.tools.measurements.senses import Reading, Verdict, judge
 from explicitate.tools.measurements.units import AMERICAN, REGIONAL, ladders
 
-_NEARBY = 60
+_NEARBY = 40
 """A conversion that the text has already stands within so many characters."""
 _ASIDE = re.compile(r"\S*(?: \w+)? ?[(\[][^()\[\]]{0,20}| ?[/=] ?")
+# Whatever their units: "8,5 ha (21 acres)", "10 mm (3/8")".
+_NUMBER_BEFORE = re.compile(r"\d ?[^\d\s]{1,3} [(\[]$")
+_NUMBER_AFTER = re.compile(r" ?[(\[][~≈=−]? ?(?!\d{4}[)\]])\d")
 _LOCAL = {"mile", "pound"}
 """Outside English they are other units: a Pfund is 500 g, and a milla is mostly nautical."""
 
@@ -35,23 +38,28 @@ class Passage:
 
     def is_converted(self, quantity: Quantity) -> bool:
         """Whether the text gives it in other units too, be that conversion right or wrong."""
+        text, (start, end) = self.segment.translation, quantity.span
+        is_aside = _NUMBER_BEFORE.search(text, max(start - _NEARBY, 0), start)
+        if (is_aside and text[end : end + 1] in {")", "]"}) or _NUMBER_AFTER.match(text, end):
+            return True
         index = bisect_left(self.quantities, quantity.span, key=lambda each: each.span)
         for other in self.quantities[max(index - 1, 0) : index + 2]:
             first, second = sorted((quantity.span, other.span))
             if first == second or second.start - first.end > _NEARBY:
                 continue
-            is_aside = _ASIDE.fullmatch(self.segment.translation, first.end, second.start)
-            if is_aside and other.unit != quantity.unit and other.kind == quantity.kind:
+            is_beside = _ASIDE.fullmatch(text, first.end, second.start)
+            if is_beside and other.unit != quantity.unit and other.kind == quantity.kind:
                 return True
             is_familiar = other.unit not in ladders(self.segment.audience.locale.country)
-            if is_familiar and are_equivalent(quantity, other):
+            is_guess = self.quantities[index].unit == other.unit  # Both are bare degrees.
+            if is_familiar and not is_guess and are_equivalent(quantity, other):
                 return True
         return False
 
     def settle(self, reading: Reading) -> Quantity | None:
         """The measure with its exact unit, or None if there is any doubt that it is one."""
         quantity, twin = reading.quantity, self._twin(reading.quantity)
-        if not twin and self._was_converted(quantity):
+        if quantity.unit == MONEY or (not twin and self._was_converted(quantity)):
             return None
         readings = [reading, twin] if twin else [reading]
         verdicts = {judge(each, self.origin) for each in readings}

@@ -15,21 +15,24 @@ _SURELY_A_POINT = {"celsius": 25, "fahrenheit": 45}
 
 def scale(reading: Reading, origin: Locale | None, *, is_as_written: bool) -> str | None:
     """The scale of "30 degrees". `is_as_written` says that no translator has changed the number."""
-    if origin is None or not (reading.mentions("heat") or reading.mentions("weather")):
+    is_outdoors = reading.mentions("weather") or reading.cue("ambient").closes(reading.lead)
+    if origin is None or not (is_outdoors or reading.mentions("heat")):
         return None
     if reading.mentions("angle") or reading.cue("other_degree").opens(reading.after):
         return None
-    named = [name for name in ("celsius", "fahrenheit") if reading.mentions(name)]
     size = reading.quantity.size
-    is_weather = reading.mentions("weather") and not reading.mentions("cooking")
+    is_few = reading.quantity.form != "figures" and size < 5  # "two degrees in physics"
+    if (is_few and not is_difference(reading)) or (
+        size > _HOTTEST_DAY_FAHRENHEIT and not reading.mentions("heat")
+    ):
+        return None
+    is_weather = is_outdoors and not reading.mentions("cooking")
     is_too_hot = is_weather and _HOTTEST_DAY < size <= _HOTTEST_DAY_FAHRENHEIT
-    if named:
-        return named[0] if len(named) == 1 and is_as_written else None
     if origin.country not in AMERICAN:
-        return None if is_too_hot else "celsius"
+        return None if is_too_hot or reading.mentions("fahrenheit") else "celsius"
     # American science counts in Celsius, and English without a region may be anyone's.
     is_everyday = origin.region and is_as_written and not reading.mentions("climate")
-    return "fahrenheit" if is_too_hot or is_everyday else None
+    return "fahrenheit" if (is_too_hot or is_everyday) and not reading.mentions("celsius") else None
 
 
 def is_difference(reading: Reading) -> bool | None:
@@ -37,17 +40,24 @@ def is_difference(reading: Reading) -> bool | None:
     quantity, lead = reading.quantity, reading.lead
     if not vocabulary(reading.locale.language).has_cues:
         return False if quantity.size >= _SURELY_A_POINT.get(quantity.unit, 0) else None
-    if min(quantity.values) < 0 or reading.cue("above_zero").opens(reading.after):
+    if min(quantity.values) <= 0 or reading.cue("on_scale").opens(reading.after):
         return False
     if reading.cue("comparative").opens(reading.after) or reading.cue("gap").closes(lead):
         return True
-    changes = reading.mentions("change")
+    if reading.cue("above").opens(reading.after):  # "above normal", or "above the stove"
+        return reading.cue("norm").within(reading.after[:50]) or None
+    changes, is_small = reading.mentions("change"), quantity.size <= _WARMING
     if reading.cue("by").closes(lead):
-        return True if changes or reading.mentions("comparison") else None
-    if reading.mentions("climate") and quantity.size <= _WARMING:
-        return None if reading.cue("at").closes(lead) else True
-    if reading.cue("to").closes(lead) or reading.cue("to").closes(reading.before) or not changes:
+        return changes or reading.mentions("comparison") or None
+    is_at = reading.cue("at").closes(lead) or reading.cue("level").closes(lead)
+    is_to = reading.cue("to").closes(lead) or reading.cue("to").closes(reading.before)
+    if is_small and reading.mentions("climate"):
+        return None if is_at or (is_to and not reading.mentions("limit")) else True
+    if is_to:
         return False
+    if not changes:
+        is_point = is_at or reading.mentions("weather") or reading.mentions("heat")
+        return False if is_point or quantity.size > _WARMING / 2 else None
     if reading.cue("of").closes(lead):
         # "de 20 à 30 degrés" is a rise from 20, or by 20.
         if quantity.link or reading.cue("until").opens(reading.after):
@@ -55,5 +65,5 @@ def is_difference(reading: Reading) -> bool | None:
         lead = reading.cue("of").stripped_from(lead)
     if reading.cue("change").closes(lead):
         return True
-    is_point = reading.cue("at").closes(lead) or reading.cue("level").closes(lead)
+    is_point = is_at or reading.cue("level").closes(lead)
     return False if is_point or quantity.size >= _SURELY_A_POINT.get(quantity.unit, 45) else None

@@ -72,16 +72,15 @@ _IN_MILES = _ladders(
     {"kilometer, nautical_mile": {"mile": 0}, "kilometer per hour, knot": {"mile per hour": 0}}
 )
 _KEPT_IN_BRITAIN = {"mile", "yard", "square mile", "acre", "stone", "long_ton", "imperial_pint"}
+_KEPT_IN_BRITAIN |= {"psi", "mile per hour", "mile per imperial_gallon"}
 _BRITISH = {
-    unit: ladder
-    for unit, ladder in _METRIC.items()
-    if unit.partition(" per ")[0] not in _KEPT_IN_BRITAIN | {"psi"}
+    unit: ladder for unit, ladder in _METRIC.items() if unit not in _KEPT_IN_BRITAIN
 } | _IN_MILES
 # Americans, too, count doses in grams and millilitres, and a tonne is near enough a ton.
 _AMERICAN = _IN_MILES | _ladders(
     {
         "meter": {"mile": 5, "foot": 2, "inch": 0},
-        "centimeter": {"foot": 4, "inch": 0},
+        "centimeter": {"foot": 8, "inch": 0},
         "millimeter": {"inch": 0.35},
         "square kilometer": {"square mile": 0},
         "hectare": {"acre": 0},

@@ -39,6 +39,8 @@ def word(conversion: Conversion, locale: Locale, *, in_sentence: bool = False) -
         return modifier
     is_compact = "millions" in wording and min(conversion.rounded) >= _MILLION
     numbers = [_number(value, locale, is_compact) for value in (*others, last)]
+    if conversion.quantity.is_compound and conversion.unit == "meter" and last < 3:  # "1.80 m"
+        numbers = [format_decimal(last, "0.00", cldr_locale(locale))]
     if conversion.quantity.unit == "imperial_gallon" and conversion.unit == "US_liquid_gallon":
         return f"{separator.join(numbers)} US gal"
     amount = _with_unit(separator.join(numbers), last, conversion.unit, locale, is_compact)

@@ -1,0 +1,87 @@
+"""Edits that only insert, punctuated for where they stand: in a quotation, brackets or a subtitle."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from explicitate.core.result import Edit, Evidence
+from explicitate.core.segment import Segment, Span
+from explicitate.core.taxonomy import EditType, Placement
+
+# Each runs from its opening mark to its closing one, or to the end of the line.
+_QUOTATION = re.compile(
+    r"""„[^„“”"\n]* | (?<!\S)»\w[^«»\n]* | ‘(?:[^‘’\n]|’(?=\w))*
+      | (?<![\w.,!?])(?:“[^“”\n]* | «[^«»\n]* | "(?=\S)[^"\n]*"?)""",
+    re.VERBOSE,
+)
+_BRACKETS = re.compile(r"\([^()\n]*")
+
+
+class Why(NamedTuple):
+    type: EditType
+    reason: str
+    evidence: Evidence
+
+
+class Inserter:
+    """Its methods yield an edit, or nothing where the segment allows none."""
+
+    def __init__(self, segment: Segment, commas: str | None) -> None:
+        """`commas` words an aside where parentheses are not allowed: ", or {}"."""
+        self._text, self._placements, self._commas = segment.translation, segment.placements, commas
+
+    def is_quoted(self, span: Span) -> bool:
+        return bisect_right(self._quotations, span.start) % 2 == 1
+
+    def parenthesis(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
+        # Words added to a quotation must show as added.
+        is_square = (
+            self.is_quoted(span)
+            or bisect_right(self._brackets, span.start) % 2 == 1
+            or self._text.startswith(" (", span.end)
+        )
+        after = f"{lead} [{words}]" if is_square else f"{lead} ({words})"
+        return self._edit(span, "", after, Placement.PARENTHESIS, why)
+
+    def aside(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
+        """In a parenthesis if possible, or else between commas. `lead` goes before either."""
+        if Placement.PARENTHESIS in self._placements:
+            yield from self.parenthesis(span, words, why, lead)
+        elif self._commas and not self.is_quoted(span):
+            goes_on = self._text[span.end : span.end + 3].strip()[:1].isalnum()
+            after = lead + self._commas.format(words) + ("," if goes_on else "")
+            yield from self._edit(span, "", after, Placement.APPOSITIVE, why)
+
+    def inline(self, span: Span, before: str, after: str, why: Why) -> Iterator[Edit]:
+        if not self.is_quoted(span):
+            placement = Placement.PREMODIFIER if before else Placement.HEAD_NOUN
+            yield from self._edit(span, before, after, placement, why)
+
+    def _edit(
+        self, span: Span, before: str, after: str, placement: Placement, why: Why
+    ) -> Iterator[Edit]:
+        if placement in self._placements:
+            yield Edit(
+                start=span.start,
+                end=span.end,
+                text=before + span.of(self._text) + after,
+                before=before,
+                after=after,
+                type=why.type,
+                placement=placement,
+                reason=why.reason,
+                evidence=[why.evidence],
+            )
+
+    @cached_property
+    def _quotations(self) -> list[int]:
+        return self._edges(_QUOTATION)
+
+    @cached_property
+    def _brackets(self) -> list[int]:
+        return self._edges(_BRACKETS)
+
+    def _edges(self, pattern: re.Pattern[str]) -> list[int]:
+        return [edge for match in pattern.finditer(self._text) for edge in match.span()]
