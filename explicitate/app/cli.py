@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from explicitate.app import BAD_INPUT, classifier, detect, display, evaluate, kb, rate, run
+from explicitate.app import (
+    BAD_INPUT,
+    classifier,
+    detect,
+    display,
+    evaluate,
+    kb,
+    rate,
+    run,
+    serve,
+    study,
+)
 from explicitate.app.display import notice
 from explicitate.core.errors import ExplicitateError, InputError
 
@@ -22,7 +33,9 @@ app = typer.Typer(
 app.add_typer(run.app)
 app.add_typer(detect.app)
 app.add_typer(classifier.app)
+app.add_typer(serve.app)
 app.add_typer(kb.app, name="kb")
+evaluate.app.add_typer(study.app)
 evaluate.app.add_typer(rate.app)
 app.add_typer(evaluate.app, name="eval")
 

@@ -3,92 +3,30 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
 
 from explicitate.app import INCOMPLETE, options
 from explicitate.app.display import notice
-from explicitate.app.grids import show_grid
+from explicitate.app.grids import show_grid, show_study
+from explicitate.app.xqb_options import XQB, AsJson, Half, RuleSet
 from explicitate.core.errors import InputError
-from explicitate.eval.choices import Rules, SetLanguage, Split, Task
+from explicitate.eval.choices import Split
 
 if TYPE_CHECKING:
     from explicitate.core.settings import Settings
     from explicitate.eval.run import Run
     from explicitate.eval.scoring import Comparison
+    from explicitate.eval.xqb import Experiment
 
 
-app = typer.Typer(help="Measure whether glosses help.", no_args_is_help=True)
-
-_QUESTIONS, _SYSTEMS, _EVALUATOR = "Questions", "Systems", "Evaluator"
-
-Lang = Annotated[SetLanguage, Option(help="The set.", rich_help_panel=_QUESTIONS)]
-TaskLanguage = Annotated[
-    Task, Option(help="Play on the translation or on the source.", rich_help_panel=_QUESTIONS)
-]
-Data = Annotated[
-    Path | None,
-    Option(
-        help="A folder with xqb/xqb_es.json or xqb/xqb_pl.json.",
-        show_default="download",
-        metavar="DIR",
-        rich_help_panel=_QUESTIONS,
-    ),
-]
-Half = Annotated[Split, Option(help="A fixed half of the set.", rich_help_panel=_QUESTIONS)]
-Limit = Annotated[
-    int | None, Option(min=1, help="A sample of this size.", rich_help_panel=_QUESTIONS)
-]
-Seed = Annotated[
-    int, Option(help="For the sample and the irrelevant control.", rich_help_panel=_QUESTIONS)
-]
-Systems = Annotated[
-    list[str] | None,
-    Option(
-        "--system",
-        help="agent, agent:short|mid|long, plain, none, every-name, irrelevant, or a JSONL file "
-        "of outputs; may be repeated.",
-        metavar="NAME|FILE",
-        rich_help_panel=_SYSTEMS,
-    ),
-]
-SystemModel = Annotated[
-    str | None, Option(help="The systems' model.", metavar="NAME", rich_help_panel=_SYSTEMS)
-]
-SystemBaseUrl = Annotated[
-    str | None, Option(help="The systems' server.", metavar="URL", rich_help_panel=_SYSTEMS)
-]
-SystemCache = Annotated[
-    bool | None,
-    Option(
-        "--system-cache/--no-system-cache",
-        help="Reuse the systems' earlier replies, which hides their cost.",
-        rich_help_panel=_SYSTEMS,
-    ),
-]
-Model = Annotated[
-    str | None, Option(help="The evaluator's model.", metavar="NAME", rich_help_panel=_EVALUATOR)
-]
-BaseUrl = Annotated[
-    str | None, Option(help="The evaluator's server.", metavar="URL", rich_help_panel=_EVALUATOR)
-]
-RuleSet = Annotated[
-    Rules | None,
-    Option(
-        help="paper: Han et al.'s lenient matching, and guesses at the ends of names.",
-        rich_help_panel=_EVALUATOR,
-    ),
-]
-Positions = Annotated[
-    int | None,
-    Option(min=1, help="Guesses a question.", show_default="8", rich_help_panel=_EVALUATOR),
-]
-AsJson = Annotated[bool, Option("--json", help="Print an object a line, one for each system.")]
+app = typer.Typer(help="Measure the systems on public data.", no_args_is_help=True)
 
 
 @app.command()
+@options.shared(XQB)
 def xqb(
     context: typer.Context,
     output: Annotated[
@@ -96,86 +34,74 @@ def xqb(
         Option("--output", "-o", help="Save the run here, for compare.", metavar="RUN"),
     ] = None,
     as_json: AsJson = False,
-    lang: Lang = SetLanguage.ES,
-    task: TaskLanguage = Task.ENGLISH,
-    data: Data = None,
     split: Half = Split.ALL,
-    limit: Limit = None,
-    seed: Seed = 0,
-    systems: Systems = None,
-    system_model: SystemModel = None,
-    system_base_url: SystemBaseUrl = None,
-    cache: SystemCache = None,
-    length: options.GlossLength = None,
-    model: Model = None,
-    base_url: BaseUrl = None,
     rules: RuleSet = None,
-    positions: Positions = None,
-    online: options.Online = None,
-    glossary: options.Glossary = None,
-    knowledge: options.Knowledge = None,
 ) -> None:
     """Expected Wins on XQB: does a guesser answer sooner with the glosses?"""
     from explicitate.eval.scoring import score
 
-    if output is None:
-        output = options.settings(context).home / "runs" / f"xqb-{lang}-{task}.json"
-        output.parent.mkdir(parents=True, exist_ok=True)
+    experiment = _experiment(context)
+    output = output or usual_output(context, f"xqb-{experiment.lang}-{experiment.task}")
     with writing(output, _inputs(context)) as draft:
         run = _evaluate(context)
         draft.write_text(run.model_dump_json(), encoding="utf-8")
     _finish(score([run]), [run], as_json)
 
 
+@options.shared(XQB)
 def compare(
     context: typer.Context,
     saved: Annotated[
-        list[Path] | None, typer.Argument(metavar="[RUN]...", help="Runs saved by eval xqb.")
+        list[Path] | None,
+        typer.Argument(metavar="[RUN]...", help="Runs saved by eval xqb, wikiexpl or petra."),
     ] = None,
     output: Annotated[
         Path, Option("--output", "-o", help="The report to write.", metavar="HTML")
     ] = Path("report.html"),
     against: Annotated[
-        str | None, Option(help="Measure gains over this system.", metavar="NAME")
+        str | None, Option(help="Measure gains in EW over this system.", metavar="NAME")
     ] = None,
     as_json: AsJson = False,
-    lang: Lang = SetLanguage.ES,
-    task: TaskLanguage = Task.ENGLISH,
-    data: Data = None,
     split: Half = Split.ALL,
-    limit: Limit = None,
-    seed: Seed = 0,
-    systems: Systems = None,
-    system_model: SystemModel = None,
-    system_base_url: SystemBaseUrl = None,
-    cache: SystemCache = None,
-    length: options.GlossLength = None,
-    model: Model = None,
-    base_url: BaseUrl = None,
     rules: RuleSet = None,
-    positions: Positions = None,
-    online: options.Online = None,
-    glossary: options.Glossary = None,
-    knowledge: options.Knowledge = None,
 ) -> None:
     """Tables and an HTML report, from saved runs or from systems to evaluate now."""
     from explicitate.eval.report import render
     from explicitate.eval.run import Run
+    from explicitate.eval.saved import read_saved
     from explicitate.eval.scoring import score
 
+    systems = context.params["systems"]
     if not saved and not systems:
-        raise InputError("give runs saved by `eval xqb -o`, or --system")
-    if not systems and (limit or positions):
+        raise InputError("give runs saved by `eval`, or --system")
+    if not systems and (context.params["limit"] or context.params["positions"]):
         raise InputError("a saved run keeps its sample and positions: these options need --system")
-    runs = [Run.read(path) for path in saved or []]
+    read = [read_saved(path) for path in saved or []]
+    runs = [one for one in read if isinstance(one, Run)]
+    studies = [one for one in read if not isinstance(one, Run)]
     for run in runs:
         run.narrow(split)
         run.signature.rules = rules or run.signature.rules
     with writing(output, [*(saved or []), *_inputs(context)]) as draft:
         runs += [_evaluate(context)] if systems else []
-        tables = score(runs, against)
-        draft.write_text(render(runs, tables), encoding="utf-8")
-    _finish(tables, runs, as_json)
+        tables = score(runs, against) if runs else []
+        draft.write_text(render(runs, tables, studies), encoding="utf-8")
+    for study in studies:
+        show_study(study, as_json)
+    if runs:
+        _finish(tables, runs, as_json)
+    if not all(study.complete for study in studies):
+        raise typer.Exit(INCOMPLETE)
+
+
+def usual_output(context: typer.Context, name: str) -> Path:
+    folder = options.settings(context).home / "runs"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / f"{name}.json"
+
+
+def given_options(context: typer.Context) -> dict[str, Any]:
+    return {name: value for name, value in context.params.items() if value not in (None, (), [])}
 
 
 @contextmanager
@@ -208,13 +134,17 @@ def _settings(context: typer.Context) -> "tuple[Settings, Settings]":
     return Settings.load(**dict(evaluator) | own), evaluator
 
 
+def _experiment(context: typer.Context) -> "Experiment":
+    from explicitate.eval.xqb import Experiment
+
+    return Experiment.model_validate(given_options(context))
+
+
 def _evaluate(context: typer.Context) -> "Run":
     from explicitate.core.settings import DEFAULT_MODEL
-    from explicitate.eval.xqb import Experiment, evaluate
+    from explicitate.eval.xqb import evaluate
     from explicitate.llm.lazy import LazyModel
 
-    given = {name: value for name, value in context.params.items() if value not in (None, (), [])}
-    experiment = Experiment.model_validate(given)
     settings, evaluator = _settings(context)
     identities = {(s.base_url, s.model or DEFAULT_MODEL) for s in (settings, evaluator)}
     with ExitStack() as stack:
@@ -222,7 +152,7 @@ def _evaluate(context: typer.Context) -> "Run":
         is_shared = len(identities) == 1
         guesser = system if is_shared else stack.enter_context(closing(LazyModel(evaluator)))
         return evaluate(
-            experiment,
+            _experiment(context),
             settings,
             system,
             guesser,

@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from explicitate.app import INCOMPLETE, evaluate, options
+from explicitate.app import INCOMPLETE, options
 from explicitate.app.display import count, notice
 from explicitate.app.evaluate import writing
 from explicitate.app.grids import show_grid
+from explicitate.app.xqb_options import BaseUrl, Model
 from explicitate.core.errors import InputError
 
 app = typer.Typer()
@@ -32,11 +33,11 @@ def sheet(
     """Write a blind, shuffled sheet on which to rate glosses: needed, right, fits."""
     from explicitate.eval.ratings.blinding import blind
     from explicitate.eval.ratings.sheet import write_sheet
-    from explicitate.eval.run import Run
+    from explicitate.eval.saved import read_run
 
     if output.resolve() == key.resolve():
         raise InputError("the sheet and its key need a file each")
-    rows, secret = blind([Run.read(path) for path in runs], limit, seed)
+    rows, secret = blind([read_run(path) for path in runs], limit, seed)
     with writing(output, runs) as sheet_draft, writing(key, runs) as key_draft:
         write_sheet(rows, sheet_draft)
         key_draft.write_text(secret.model_dump_json(indent=1), encoding="utf-8")
@@ -47,8 +48,8 @@ def judge(
     context: typer.Context,
     blank: Annotated[Path, Argument(metavar="SHEET", help="A sheet from eval sheet.")],
     output: Sheet,
-    model: evaluate.Model = None,
-    base_url: evaluate.BaseUrl = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
 ) -> None:
     """Have a model fill in a sheet. Every row is marked as model-labelled."""
     from explicitate.agents.evaluator.judge import judge

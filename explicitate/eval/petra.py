@@ -1,9 +1,10 @@
 """PETra (Osmelak et al., arXiv 2511.02721): English into 12 languages, bracketed and typed."""
 
 import difflib
+import hashlib
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -11,10 +12,12 @@ from pathlib import Path
 from explicitate.core.errors import InputError
 from explicitate.core.locale import Locale
 from explicitate.core.pair import Mark, Pair
+from explicitate.core.segment import Span
 from explicitate.core.table import read_table
 from explicitate.core.taxonomy import EditType, Style
 from explicitate.eval.downloads import Pinned
-from explicitate.eval.spacing import Span, detokenise
+from explicitate.eval.spacing import detokenise
+from explicitate.eval.wikiexpl import FOLDS, Example
 
 _COMMIT = "73a564a39365d420a3d54caaedd58ac45754a1bf"
 _HASHES = {
@@ -82,6 +85,18 @@ def read(data: Path | None, home: Path) -> list[Row]:
     return list({row.id: row for row in rows}.values())
 
 
+def examples(rows: Iterable[Row]) -> list[Example]:
+    """Each row, and a negative for one that only adds. Rows with one source share a fold."""
+    found = []
+    for row in rows:
+        fold = hashlib.sha256(row.pair.source.encode()).digest()[0] % FOLDS
+        spans = tuple(Span(mark.start, mark.end) for mark in row.marks)
+        found.append(Example(row.id, row.pair, True, spans, row.source_spans, fold))
+        if row.only_adds:
+            found.append(Example(f"{row.id}-cut", row.without_additions(), False, fold=fold))
+    return found
+
+
 def read_file(path: Path, audience: Locale) -> Iterator[Row]:
     table = read_table(path, _COLUMNS)
     for _, cells in table.rows:
@@ -103,7 +118,7 @@ def _unbracket(cell: str) -> tuple[str, list[Span]]:
     bounds = list(pairwise(accumulate(map(len, pieces), initial=0)))
     text = "".join(pieces)
     spans = bounds[1::2] if len(pieces) % 2 else []
-    return detokenise(text, [(start, end) for start, end in spans if text[start:end].strip()])
+    return detokenise(text, [Span(start, end) for start, end in spans if text[start:end].strip()])
 
 
 def _marks(text: str, spans: list[Span], type_cell: str, style_cell: str) -> tuple[Mark, ...]:

@@ -31,6 +31,12 @@ def prompts_digest() -> str:
     return digest(b"".join(p.read_bytes() for p in paths if p.name.endswith((".jinja", ".toml"))))
 
 
+def describe_system(settings: Settings, model: LanguageModel) -> str:
+    if settings.system == "rules":
+        return f"rules|length:{settings.length}"
+    return f"{model.name}|length:{settings.length}|prompts:{prompts_digest()}"
+
+
 def knowledge_snapshot(settings: Settings, knowledge: KnowledgeBase) -> list[str]:
     paths = filter(None, [*settings.knowledge, settings.glossary])
     sources = [f"{path.name}@{file_digest(path)}" for path in paths]
@@ -46,7 +52,7 @@ class MeteredModel:
 
     def __init__(self, model: LanguageModel) -> None:
         self._model = model
-        self._asked = 0
+        self.asked = 0
         self.usage = model.usage
 
     @property
@@ -55,12 +61,12 @@ class MeteredModel:
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
         replies = self._model.generate(requests)
-        self._asked += len(set(map(repr, requests)))
+        self.asked += len(set(map(repr, requests)))
         return replies
 
     def score(self, continuations: Sequence[Continuation]) -> list[float]:
         scores = self._model.score(continuations)
-        self._asked += len(set(continuations))
+        self.asked += len(set(continuations))
         return scores
 
     def close(self) -> None:
@@ -69,10 +75,10 @@ class MeteredModel:
     @contextmanager
     def measuring(self) -> Iterator[Cost]:
         """A cost that is filled in when the block ends."""
-        cost, start, asked, before = Cost(), time.perf_counter(), self._asked, replace(self.usage)
+        cost, start, asked, before = Cost(), time.perf_counter(), self.asked, replace(self.usage)
         yield cost
         cost.seconds = time.perf_counter() - start
         cost.requests = self.usage.requests - before.requests
-        cost.cached = max(self._asked - asked - cost.requests, 0)
+        cost.cached = max(self.asked - asked - cost.requests, 0)
         cost.tokens_read = self.usage.tokens_read - before.tokens_read
         cost.tokens_written = self.usage.tokens_written - before.tokens_written

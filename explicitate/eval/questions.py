@@ -1,6 +1,5 @@
 """XQB (Han et al. 2022): quiz bowl questions in Spanish and Polish, with English translations."""
 
-import random
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explicitate.core.errors import InputError, describe
 from explicitate.core.files import read_text
-from explicitate.eval.choices import Split
+from explicitate.eval.choices import Split, sample
 from explicitate.eval.downloads import Pinned
 
 _simqa = partial(Pinned, "h-j-han/simqa", "36daad363b10bf461dab63cf1d94a17d69744abf")
@@ -59,9 +58,8 @@ def read_questions(path: Path) -> list[Question]:
 def select(
     questions: Sequence[Question], split: Split, limit: int | None, seed: int
 ) -> list[Question]:
-    """One half of the set or all of it, then a sample. A larger sample holds every smaller one."""
+    """One half of the set or all of it, then a sample."""
     part = [question for question in questions if split.holds(question.xqb_id)]
     if not part:
         raise InputError(f"no question falls in the {split} split")
-    sample = set(sorted(part, key=lambda q: random.Random(f"{seed}:{q.xqb_id}").random())[:limit])
-    return [question for question in part if question in sample]
+    return sample(part, lambda question: question.xqb_id, limit, seed)

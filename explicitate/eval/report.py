@@ -9,6 +9,7 @@ from explicitate.eval import tables as grids
 from explicitate.eval.prefixes import pieces
 from explicitate.eval.run import Run
 from explicitate.eval.scoring import CURVE, Comparison, referee, title
+from explicitate.eval.studies.study import Study
 
 _TEMPLATES = Environment(
     loader=PackageLoader("explicitate.eval"),
@@ -21,9 +22,12 @@ _TICK_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
 _MOST_TICKS = 7
 
 
-def render(runs: Sequence[Run], tables: Sequence[Sequence[Comparison]]) -> str:
+def render(
+    runs: Sequence[Run], tables: Sequence[Sequence[Comparison]], studies: Sequence[Study]
+) -> str:
     names = dict.fromkeys(row.name for table in tables for row in table)
     return _TEMPLATES.get_template("report.html").render(
+        studies=studies,
         runs=runs,
         tables=tables,
         grids=grids,

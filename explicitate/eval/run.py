@@ -1,13 +1,11 @@
 """A saved run: all that scoring needs, so that it needs no model and no knowledge base."""
 
 from itertools import compress
-from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, model_validator
 
-from explicitate.core.errors import InputError, describe
-from explicitate.core.files import read_text
+from explicitate.core.errors import InputError
 from explicitate.eval.answers import Answer
 from explicitate.eval.choices import Rules, Split
 from explicitate.eval.prefixes import Change
@@ -95,11 +93,8 @@ class Trial(BaseModel):
     cost: Cost | None = None
 
 
-class _Versioned(BaseModel):
+class Run(BaseModel):
     format: int
-
-
-class Run(_Versioned):
     signature: Signature
     items: list[Item] = Field(min_length=1)
     baseline: Trial
@@ -113,16 +108,6 @@ class Run(_Versioned):
             if [(len(r.guesses), len(r.leak_free)) for r in trial.readings] != shape:
                 raise ValueError(f"{trial.name} does not have a guess at every position")
         return self
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        text = read_text(path)
-        try:
-            if _Versioned.model_validate_json(text).format > FORMAT_VERSION:
-                raise InputError(f"{path} was written by a newer explicitate: please upgrade")
-            return cls.model_validate_json(text)
-        except ValidationError as error:
-            raise InputError(f"{path} is not a run of `eval xqb`: {describe(error)}") from None
 
     def narrow(self, split: Split) -> None:
         """Keep one half of the set. Costs go, since they were the whole run's."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-Span = tuple[int, int]
+from explicitate.core.segment import Span
 
 _THAI_MARKS = "\u0e31\u0e34-\u0e3a\u0e47-\u0e4e"
 _JOINERS = f"[{_THAI_MARKS}\u066b\u200c]"
@@ -34,4 +34,4 @@ def detokenise(tokenised: str, spans: Iterable[Span] = ()) -> tuple[str, list[Sp
     def before(offset: int) -> int:
         return sum(map(len, tokenised[:offset].split()))
 
-    return text, [(places[before(start)], places[before(end) - 1] + 1) for start, end in spans]
+    return text, [Span(places[before(start)], places[before(end) - 1] + 1) for start, end in spans]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from explicitate.eval.run import Cost, Run
 from explicitate.eval.scoring import Comparison, Contrast, Gain, title
+from explicitate.eval.studies.study import Cell, Estimate, Table
 
 LABELS = {
     "ew": "EW",
@@ -14,6 +15,7 @@ LABELS = {
     "logprob": "Log-prob.",
 }
 BLANK = "–"
+INCOMPLETE_STUDY = "A look-up or the model failed on some pairs; the scores still cover them all."
 
 
 class Grid(NamedTuple):
@@ -27,6 +29,15 @@ def number(value: float | None, style: str = ".3f") -> str:
 
 def gain(value: Gain | None) -> str:
     return f"{value.value:+z.3f} [{value.low:+z.3f}, {value.high:+z.3f}]" if value else BLANK
+
+
+def of_table(table: Table) -> Grid:
+    def text(cell: Cell) -> str:
+        if isinstance(cell, Estimate):
+            return f"{cell.value:z.3f} [{cell.low:z.2f}, {cell.high:z.2f}]"
+        return cell if isinstance(cell, str) else number(cell, ",")
+
+    return Grid(list(table.rows[0]), [list(map(text, row.values())) for row in table.rows])
 
 
 def scores(table: Sequence[Comparison]) -> Grid:

@@ -13,7 +13,7 @@ from explicitate.core.taxonomy import Length
 from explicitate.eval import controls
 from explicitate.eval.outputs import read_outputs
 from explicitate.eval.prefixes import read_edits
-from explicitate.eval.provenance import MeteredModel, file_digest, prompts_digest
+from explicitate.eval.provenance import MeteredModel, describe_system, file_digest
 from explicitate.eval.run import Reading, Trial
 from explicitate.knowledge.base import KnowledgeBase
 
@@ -23,6 +23,8 @@ NONE, EVERY_NAME, IRRELEVANT = "none", "every-name", "irrelevant"
 _OURS = {
     "agent": {"system": "agent"},
     **{f"agent:{length}": {"system": "agent", "length": length} for length in Length},
+    "rules": {"system": "rules"},
+    **{f"rules:{length}": {"system": "rules", "length": length} for length in Length},
     "plain": {"system": "plain"},
 }
 NAMES = (*_OURS, NONE, EVERY_NAME, IRRELEVANT)
@@ -87,7 +89,7 @@ class Trials:
                 settings = Settings.load(**dict(self._settings) | _OURS[system])
                 with Explicitator(settings, language_model=self._model) as explicitator:
                     results = explicitator.run(self._segments)
-                origin = f"{self._model.name}|length:{settings.length}|prompts:{prompts_digest()}"
+                origin = describe_system(settings, self._model)
         readings = [
             Reading(changes=read_edits(r.edits, r.translation), failed=not r.complete)
             for r in results

@@ -14,8 +14,9 @@ from explicitate.core.errors import InputError, describe
 from explicitate.core.files import read_text
 from explicitate.core.locale import Locale
 from explicitate.core.pair import Pair
+from explicitate.core.segment import Span
 from explicitate.eval.downloads import Pinned
-from explicitate.eval.spacing import Span, detokenise
+from explicitate.eval.spacing import detokenise
 
 FOLDS = 3
 
@@ -44,13 +45,15 @@ class Example:
     pair: Pair
     label: bool
     target_spans: tuple[Span, ...] = ()
-    """A name together with the words that explain it. Only positives have spans."""
+    """Only positives have spans. In WikiExpl, each is a name with the words that explain it."""
     source_spans: tuple[Span, ...] = ()
     fold: int = 0
 
     @property
     def language(self) -> str:
-        return self.pair.source_locale.language
+        """The one that is not English."""
+        origin = self.pair.source_locale.language
+        return self.pair.audience.language if origin == "en" else origin
 
 
 class _Candidate(BaseModel):
@@ -95,7 +98,7 @@ def _examples(path: Path, language: str) -> Iterator[Example]:
 
 
 def _text(tokens: list[str], inclusive: list[Span]) -> tuple[str, tuple[Span, ...]]:
-    spans = [(len(" ".join(tokens[:a])), len(" ".join(tokens[: b + 1]))) for a, b in inclusive]
+    spans = [Span(len(" ".join(tokens[:a])), len(" ".join(tokens[: b + 1]))) for a, b in inclusive]
     text, moved = detokenise(" ".join(tokens), spans)
     return text, tuple(moved)
 

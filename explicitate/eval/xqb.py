@@ -28,7 +28,7 @@ POSITIONS = 8
 
 
 class Experiment(BaseModel):
-    lang: SetLanguage
+    lang: SetLanguage = SetLanguage.ES
     systems: list[str] = Field(default=["agent"], min_length=1)
     task: Task = Task.ENGLISH
     data: Path | None = None

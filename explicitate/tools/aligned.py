@@ -13,6 +13,7 @@ from explicitate.knowledge.entity import name_key
 from explicitate.languages import Language, language
 from explicitate.tools.alignment import Aligner, Links
 from explicitate.tools.measurements import Quantity, find_quantities
+from explicitate.tools.measurements.quantity import MONEY
 from explicitate.tools.mentions import (
     NUMERAL,
     Mention,
@@ -23,6 +24,7 @@ from explicitate.tools.mentions import (
 )
 
 _STEM = 4
+_UNSPECIFIC_UNITS = {"degree", MONEY}
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +112,7 @@ class AlignedPair:
             for j, q in self.quantities.items()
             if q.kind in kinds
             and (q.kind, q.values) not in values
-            and (q.unit not in units or q.unit == "degree")
+            and (q.unit not in units or q.unit in _UNSPECIFIC_UNITS)
         )
 
     def within(self, span: Span) -> range:

@@ -23,7 +23,7 @@ def mark(clue: Clue, kind: EditType) -> Mark:
 
 
 def kind_of(clue: Clue) -> EditType:
-    rules = (_of_quantity, _of_acronym, _of_language, _of_name)
+    rules = (_of_quantity, _of_note, _of_acronym, _of_translation, _of_name)
     return next(filter(None, (rule(clue) for rule in rules)), None) or _of_term(clue)
 
 
@@ -51,32 +51,40 @@ def _of_quantity(clue: Clue) -> EditType | None:
     return EditType.UNIT if is_within or clue.phrase.countries else EditType.DIMENSION
 
 
+def _of_note(clue: Clue) -> EditType | None:
+    """Translators' notes on wording begin with a label, such as "lit.:"."""
+    return EditType.WORDPLAY if clue.addition.is_aside and ":" in clue.addition.text else None
+
+
 def _of_acronym(clue: Clue) -> EditType | None:
-    addition = clue.addition
-    if addition.acronym and clue.phrase.countries and len(clue.phrase.content) == 1:
-        return EditType.OTHER_NAME
+    addition, before = clue.addition, clue.addition.before
+    if clue.phrase.countries and len(clue.phrase.content) == 1:
+        return EditType.OTHER_NAME if addition.acronym else None
+    follows_acronym = is_short_form(before) and len(addition.content) > 1
     initials = {word.lower[0] for word in addition.content}
-    is_spelt_out = is_short_form(addition.before) and (
-        len(addition.content) > 1 and addition.before.lower[0] in initials
-    )
-    if not (addition.acronym or is_spelt_out or all(map(is_short_form, addition.content))):
+    if addition.acronym or (follows_acronym and len(initials & set(before.lower)) > 1):
+        is_name = any(word.is_capitalised for word in addition.content)
+    elif addition.is_aside and all(map(is_short_form, addition.content)):
+        is_name = addition.name is not None
+    else:
         return None
-    is_name = any(word.is_capitalised for word in addition.content)
     return EditType.ACRONYM if is_name else EditType.TERM_ACRONYM
 
 
-def _of_language(clue: Clue) -> EditType | None:
+def _of_translation(clue: Clue) -> EditType | None:
+    """An aside with the source's words, or one as long as the untranslated words before it."""
     addition, source = clue.addition, clue.pair.source.lower()
     if not addition.is_aside:
         return None
-    if ":" in addition.text:
-        return EditType.WORDPLAY
-    if all(word.lower in source for word in addition.content):
-        return EditType.TRANSLATION
-    before = addition.before
-    is_kept = before.text.islower() and before.lower in source and addition.name is None
-    is_quoted = any(word.text and word.text in _QUOTES for word in (before, addition.words[1]))
-    return EditType.TRANSLATION if is_kept or is_quoted else None
+    kept = (addition.name.text if addition.name else addition.before.text).lower()
+    is_ordinary = all(map(addition.aligned.source_tongue.is_common_word, kept.split()))
+    is_as_long = abs(len(addition.content) - len(kept.split())) <= 1
+    is_doubled = kept in source and is_ordinary and is_as_long and not clue.names_place
+    is_quoted = any(
+        word.text and word.text in _QUOTES for word in (addition.before, addition.words[1])
+    )
+    is_original = all(word.lower in source for word in addition.content)
+    return EditType.TRANSLATION if is_original or is_doubled or is_quoted else None
 
 
 def _of_name(clue: Clue) -> EditType | None:
@@ -90,7 +98,8 @@ def _of_name(clue: Clue) -> EditType | None:
         return (
             EditType.DEIXIS if any(w.lower in _DEICTICS for w in near) else EditType.SPECIFICATION
         )
-    if len(addition.content) == 1 and not clue.names_place and (clue.names_kind or not is_proper):
+    is_noun = clue.names_kind or not (is_proper or addition.is_aside)
+    if len(addition.content) == 1 and is_noun and not clue.names_place:
         return EditType.HYPERNYM
     return EditType.SPECIFICATION if is_proper and not clue.names_kind else EditType.DESCRIPTION
 

@@ -1,0 +1,1 @@
+"""Measurements on WikiExpl and PETra."""
