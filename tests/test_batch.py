@@ -17,9 +17,11 @@ from hypothesis import strategies as st
 
 from explicitate import ExplicitateError, InputError, ModelError, Result, Segment
 from explicitate.batch.progress import Progress
+from explicitate.batch.summary import Summary
 from explicitate.core.sqlite import connect
 from explicitate.formats import jsonl
 from explicitate.knowledge.base import Unfetched
+from explicitate.llm.protocol import Reply
 from tests.model_server import scripted, serving
 from tests.world import ENTITIES, ScriptedModel, explicitator, write_rows
 
@@ -241,3 +243,26 @@ def test_bad_rows_are_named_and_give_status_3(invoke, folder):
     assert (status, len(Path("out.jsonl").read_text().splitlines())) == (3, 49)
     assert "25 segments could not be processed.\n  line 25: not JSON" in err
     assert err.endswith("and 5 more\n")
+
+
+def test_a_segment_that_the_model_fails_on_is_named(run, folder):
+    write_rows(folder / "in.jsonl", [{"translation": "Hello."}, {"source": "Bonjour."}])
+    summary = run(model=ScriptedModel(reply=lambda _: Reply("", "overflow")))
+    assert summary.problems == ["segment 2: the model gave no translation"]
+
+
+def test_the_report_shows_the_evidence(home, folder):
+    explicitator(home).run_file(folder / "in.jsonl", folder / "out.jsonl", report=folder / "a.html")
+    assert "French painter and engraver" in (folder / "a.html").read_text()
+
+
+def test_every_option_reaches_its_setting(invoke, monkeypatch):
+    given = {"context": "A gala", "amount": "sparing", "max_words": 3, "line_length": 30}
+    seen = []
+    monkeypatch.setattr("explicitate.api.run_job", lambda job, *_: seen.append(job) or Summary())
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in given.items()]
+    invoke("run", "a.csv", "-o", "b.csv", *flags, "--replace", "--types=ent-desc", "--doc-column=x")
+    defaults = seen[0].defaults
+    assert defaults.settings.model_dump(include=set(given)) == given
+    assert (defaults.settings.replace, defaults.settings.types) == (True, {"ENT-DESC"})
+    assert (defaults.layout.columns, defaults.audience_is_given) == ({"doc": "x"}, False)

@@ -45,10 +45,10 @@ def test_an_output_can_be_run_again(run, name, content):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("delimiter", "\t;,")
 def test_tables_as_spreadsheets_save_them(run, encoding, delimiter):
-    lines = ["My title", "", f"ID{delimiter} Translation ", f"1{delimiter}{BEFORE}", delimiter, "2"]
+    lines = ["My title", "", f" ID{delimiter}Translation ", f"1{delimiter}{BEFORE}", delimiter, "2"]
     output = run("a.tsv", "\r\n".join(lines).encode(encoding))
     title, _, header, first, empty, short = csv.reader(output.splitlines(), delimiter=delimiter)
-    assert (title, header[:3]) == (["My title"], ["ID", " Translation ", "text"])
+    assert (title, header[:3]) == (["My title"], [" ID", "Translation ", "text"])
     assert (first[:3], any(empty), short[:3]) == (["1", BEFORE, AFTER], False, ["2", "", ""])
 
 
@@ -94,6 +94,7 @@ def test_footnotes_end_a_plain_text(run):
     ("name", "content", "message"),
     [
         ("a.jsonl", '\n{"translation": ', "line 2: not JSON"),
+        ("a.jsonl", '[\n{"translation": "a"},\n{"translation": "b"}\n]', "is one JSON array"),
         ("a.jsonl", "[1]", "line 1: a row must be a JSON object"),
         ("a.jsonl", '{"text": "a"}', 'line 1: the row has neither "translation" nor "source"'),
         ("a.jsonl", '{"translation": 3}', '"translation" must be a string'),

@@ -75,6 +75,11 @@ def test_a_bad_csv_row_spoils_only_itself(run, line, kept, error):
     assert rows[4]["error"].startswith("line 7:")
 
 
+def test_a_typed_table_may_have_spaces_after_its_commas(run):
+    (row,) = csv_rows(run("a.csv", f'id, "translation"\n1, "Yes, {BEFORE}"\n'))
+    assert row["text"] == f"Yes, {AFTER}"
+
+
 @given(st.lists(st.lists(st.text('ab",\t\r\n é'), min_size=2, max_size=2), max_size=5))
 def test_whatever_csv_writes_is_read_back(tmp_path_factory, rows):
     text = io.StringIO()

@@ -44,6 +44,7 @@ def import_(
 
 
 @app.command()
+@options.shared(options.SETTINGS, options.SUBTITLES)
 def export(
     context: typer.Context,
     pack: Annotated[Path, typer.Argument(help="The pack to write: .jsonl or .jsonl.gz.")],
@@ -53,16 +54,6 @@ def export(
             "--for", metavar="IN", help="Only what a run on this file uses, not the store."
         ),
     ] = None,
-    source_locale: options.From = None,
-    audience: options.Audience = None,
-    profile: options.Profile = None,
-    length: options.GlossLength = None,
-    placement: options.GlossPlacement = None,
-    online: options.Online = None,
-    model: options.Model = None,
-    base_url: options.BaseUrl = None,
-    glossary: options.Glossary = None,
-    knowledge: options.Knowledge = None,
 ) -> None:
     """Write a knowledge pack, so that a run can be repeated offline or elsewhere."""
     from explicitate.api import Explicitator
@@ -71,7 +62,8 @@ def export(
 
     settings = options.settings(context)
     refuse_overwrite(pack, [used_by, settings.glossary, *settings.knowledge])
-    with Explicitator(settings, online=False, system="agent") as explicitator:
+    system = "agent" if settings.system == "plain" else settings.system
+    with Explicitator(settings, online=False, system=system) as explicitator:
         entities = explicitator.entities_used(used_by) if used_by else explicitator.knowledge.store
         notice(f"{pack}: {count(write_pack(entities, pack), 'item')}.")
 

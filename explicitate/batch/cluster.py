@@ -39,7 +39,7 @@ def work_on_ray(
 ) -> Usage:
     usage = Usage()
     with _connected(address), _desk(settings, progress) as desk:
-        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
         workers, resources = share_out(nodes, workers, settings)
         theirs = {
             "home": settings.home.absolute(),

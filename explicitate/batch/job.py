@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -29,7 +30,7 @@ _IGNORED = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Job:
     source: Path
     target: Path
@@ -57,12 +58,15 @@ class Job:
             with creating(report):
                 TemporaryFile(dir=report.parent).close()
 
-    def digests(self) -> list[str]:
-        return [sha256(path) for path in self.inputs]
+    def check_unchanged(self) -> None:
+        """The text is read more than once, and results must not land on other rows."""
+        for path in filter(None, (self.source, self.defaults.layout.source_file)):
+            if sha256(path) != self._digests[path]:
+                raise InputError(f"{path} changed during the run")
 
-    def signature(self, digests: list[str]) -> str:
+    def signature(self) -> str:
         """Differs between any two runs whose results might."""
-        layout = self.defaults.layout
+        layout, digests = self.defaults.layout, list(self._digests.values())
         facts = [
             [FORMAT_VERSION, version("explicitate"), digests, self.source.suffix.lower()],
             [dict(layout.columns), layout.one_document, self.defaults.audience_is_given],
@@ -70,6 +74,10 @@ class Job:
         ]
         text = json.dumps(facts, sort_keys=True, default=_plain)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    @cached_property
+    def _digests(self) -> dict[Path, str]:
+        return {path: sha256(path) for path in self.inputs}
 
 
 def _plain(value: object) -> object:

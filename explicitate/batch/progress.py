@@ -76,7 +76,8 @@ class Progress:
         with self._db:
             positions = self._db.execute(f"SELECT position {_IN_UNIT}", unit[:2])
             for (position,), result in zip(positions, results, strict=True):
-                self._put(position, result)
+                error = result.error and f"segment {position + 1}: {result.error}"
+                self._put(position, result.model_copy(update={"error": error}))
             for fate, names in unfetched()._asdict().items():
                 rows = ((fate, *name) for name in names)
                 self._db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", rows)

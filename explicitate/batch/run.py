@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
 from copy import copy
 
 from explicitate import formats
@@ -36,9 +35,9 @@ def run_job(
 ) -> Summary:
     started = time.monotonic()
     job.check()
+    signature = job.signature()
     file = formats.read(job.source, job.defaults)
-    digests = job.digests()
-    with resuming(job.target, job.signature(digests)) as progress:
+    with resuming(job.target, signature) as progress:
         summary = Summary(resumed=sum(unit.size for unit in progress.units(done=True)))
         if summary.resumed:
             log.info("Resuming after %s segments.", f"{summary.resumed:,}")
@@ -49,7 +48,7 @@ def run_job(
             on_start(sum(unit.size for unit in units))
         if units:
             summary.usage = work(progress, units, lambda results: _watched(results, on_result))
-        _write(job, file, digests, progress, summary)
+        _write(job, file, progress, summary)
         summary.withheld_names = progress.count_names("withheld")
         summary.failed_names = progress.count_names("failed")
     summary.seconds = time.monotonic() - started
@@ -85,26 +84,19 @@ def _plausible(file: SourceFile, job: Job) -> Iterator[Segment | Unreadable]:
         yield segment
     if errors and not has_text:
         raise InputError(f"{job.source}, {errors[0]}")
+    job.check_unchanged()
 
 
-def _write(
-    job: Job, file: SourceFile, digests: list[str], progress: Progress, summary: Summary
-) -> None:
-    def check_unchanged() -> None:
-        for path, before, now in zip(job.inputs, digests, job.digests(), strict=True):
-            if now != before:
-                raise InputError(f"{path} changed during the run")
-
-    with ExitStack() as drafts:
-        check_unchanged()
-        draft = drafts.enter_context(replacing(job.target, progress.path.parent))
+def _write(job: Job, file: SourceFile, progress: Progress, summary: Summary) -> None:
+    job.check_unchanged()
+    with replacing(job.target, progress.path.parent) as draft:
         file.write(_watched(progress.results(), summary.add), draft)
-        check_unchanged()
+        job.check_unchanged()
         if job.report:
             from explicitate.formats.report import write_report
 
-            page = drafts.enter_context(replacing(job.report))
-            write_report(progress.reviewed(), job.source.name, page)
+            with replacing(job.report) as page:
+                write_report(progress.reviewed(), job.source.name, page)
 
 
 def _watched(results: Iterable[Result], see: Callable[[Result], None] | None) -> Iterator[Result]:

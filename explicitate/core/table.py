@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +41,8 @@ class Table:
     delimiter: str
     quoted: bool
     """Whether quotation marks are syntax."""
+    spaced: bool
+    """Whether a space follows each delimiter, as when people type a table."""
     title: list[str]
     """The lines above the header, verbatim."""
     header: list[str]
@@ -74,13 +77,17 @@ class Table:
                 taken.append(line)
                 yield line
 
-        quote = '"' if self.quoted else None
+        reader = partial(
+            csv.reader,
+            delimiter=self.delimiter,
+            quotechar='"' if self.quoted else None,
+            skipinitialspace=self.spaced,
+            strict=True,
+        )
         again: list[str] = []
         while True:
             try:
-                for cells in csv.reader(
-                    taking(again), delimiter=self.delimiter, quotechar=quote, strict=True
-                ):
+                for cells in reader(taking(again)):
                     yield cells, len(taken), None
                     taken.clear()
                 return
@@ -105,7 +112,10 @@ def read_table(path: Path, columns: Collection[str], *, prose: bool = False) -> 
     usual = "," if path.suffix.lower() == ".csv" else "\t"
     title: list[str] = []
     for line in islice(file, _TITLE_LINES):
-        headers = {d: next(csv.reader([line], delimiter=d)) for d in _DELIMITERS}
+        spaced = {d: d != "\t" and 0 < line.count(d) == line.count(f"{d} ") for d in _DELIMITERS}
+        headers = {
+            d: next(csv.reader([line], delimiter=d, skipinitialspace=spaced[d])) for d in spaced
+        }
         found = [d for d, cells in headers.items() if set(map(column_key, cells)) & set(columns)]
         if found:
             delimiter = max(found, key=lambda d: (len(headers[d]), d == usual))
@@ -114,7 +124,7 @@ def read_table(path: Path, columns: Collection[str], *, prose: bool = False) -> 
             if twice := [name for name in columns if keys.count(name) > 1]:
                 raise InputError(f"{path}, line {len(title) + 1}: two columns are named {twice[0]}")
             quoted = delimiter != "\t" or _is_quoted(islice(file, len(title), None), prose)
-            return Table(file, delimiter, quoted, title, header)
+            return Table(file, delimiter, quoted, spaced[delimiter], title, header)
         title.append(line)
     raise InputError(f"{path} has no header with a column named {' or '.join(columns)}")
 

@@ -1,13 +1,17 @@
 """JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from explicitate.core.errors import InputError
 from explicitate.core.files import TextFile, write_text
 from explicitate.formats.base import Layout
 from explicitate.formats.rows import Addition, Columns, Row, Rows, merged
+
+_ARRAY = re.compile(r"\s*\[\s*(\{|$)")
 
 
 class JsonLines(Rows):
@@ -29,6 +33,8 @@ class JsonLines(Rows):
 
     def _records(self) -> Iterator[tuple[int, dict[str, Any], str | None]]:
         for number, line in enumerate(self.file, 1):
+            if number == 1 and _ARRAY.match(line):
+                raise InputError(f"{self.path} is one JSON array: put each row on a line, alone")
             if line.strip():
                 # Files that were joined end to end keep their byte-order marks.
                 record = _parse(line.removeprefix("\ufeff"))

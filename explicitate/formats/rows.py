@@ -74,7 +74,7 @@ class Rows(ABC):
         """The file's names in the output. One that is among `columns` is to be filled."""
         keys = [column_key(name) for name in names]
         is_earlier_output = set([name for name in columns if name not in FIELDS][:2]) <= set(keys)
-        output = []
+        output: list[str] = []
         for name, key in zip(names, keys, strict=True):
             if key in columns:
                 is_users_own = self._mapped.get(key, key) != key or (
