@@ -1,4 +1,4 @@
-"""Edits that only insert, punctuated for where they stand: in a quotation, brackets or a subtitle."""
+"""Edits that only insert, punctuated for a quotation, brackets or a subtitle."""
 
 import re
 from bisect import bisect_right

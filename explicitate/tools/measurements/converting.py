@@ -76,7 +76,7 @@ def are_equivalent(one: Quantity, other: Quantity) -> bool:
 def _is_height(quantity: Quantity) -> bool:
     """Whether it is written as people's heights are: "five foot two", "1.85 m", "185 cm"."""
     if quantity.unit == "foot":
-        return quantity.is_compound and quantity.size < 8
+        return 4.2 < quantity.size < 8
     if quantity.unit not in {"meter", "centimeter"} or quantity.link == "by":
         return False
     factor = 100 if quantity.unit == "meter" else 1

@@ -48,11 +48,11 @@ class _Finder(NumberReader):
     def quantities(self) -> Iterator[Quantity]:
         index, last_number = 0, -1
         while index < len(self.tokens):
-            if not (first := self._signed(index)):
+            if not (first := self.signed(index)):
                 index += 1
                 last_number = index if self.key(index - 1)[-1].isdecimal() else last_number
                 continue
-            numerals, link = self._series(index, first)
+            numerals, link = self.series(index, first)
             found = self._money(index, numerals) or self._measure(index, numerals, link)
             if not found:
                 index = first.end
@@ -60,55 +60,22 @@ class _Finder(NumberReader):
                 continue
             quantity, end = found
             # In "two three miles" and "5/6 miles", the number at hand is not the whole amount.
-            is_joined = self.key(index - 1) in {"/", ":", "-", "–"} and self._touches(index)
+            is_joined = self.key(index - 1) in {"/", ":", "-", "–"} and self.touches(index)
             is_rest = last_number == index - is_joined
             if not is_rest and self._stands_alone(quantity) and self._is_ordered(quantity):
                 yield quantity
             index = end
             last_number = end if self.key(end - 1)[-1].isdecimal() else last_number
 
-    def _signed(self, start: int) -> Numeral | None:
-        is_sign = self.key(start) in {"-", "–"} and self._touches(start + 1)
-        if is_sign and start and self._touches(start) and self.key(start - 1) not in "([":
-            return None
-        end = start + 1 if is_sign else self.after("minus", start)
-        if not (numeral := self.numeral(end or start)):
-            return None
-        value, digits = numeral.number
-        return numeral._replace(number=Number(-value, digits)) if end else numeral
-
-    def _series(self, start: int, first: Numeral) -> tuple[list[Numeral], str]:
-        """The number, with those that share its unit: "200 to 300", "2 by 4 by 8"."""
-        numerals, link = [first], ""
-        while found := self.vocabulary.links.at(self.tokens, numerals[-1].end):
-            following = self._signed(found[1])
-            if not following or "article" in {first.form, following.form}:
-                break
-            if found[0] == "and" and not self.after("between", max(start - 1, 0)):
-                break
-            if link and (link != "by" or found[0] != "by" or len(numerals) == 3):
-                break
-            if self.key(start).isdecimal() and 1800 < first.number.value < 2100:  # A year.
-                if not self._is_like_year(found[1], following):
-                    break
-            numerals.append(following)
-            link = found[0]
-        last = numerals[-1]
-        if first.scale < last.scale and first.number.value * last.scale < last.number.value:
-            number = first.number._replace(value=first.number.value * last.scale)
-            numerals[0] = first._replace(number=number)
-        return numerals, link
-
-    def _is_like_year(self, start: int, numeral: Numeral) -> bool:
-        return self.key(start).isdecimal() and numeral.number.value >= 1000
-
     def _money(self, start: int, numerals: list[Numeral]) -> tuple[Quantity, int] | None:
         first, end = start, numerals[-1].end
         name = self._after_scale(numerals[-1])
-        if start and category(self.key(start - 1)[0]) == "Sc":
+        if self._is_sign(start - 1) and self.key(start)[-1].isdecimal():
             first = name = start - 1
             numerals, end = numerals[:1], numerals[0].end
-        elif self.after("currency", name) or category(self.key(name)[:1] or " ") == "Sc":
+        elif self.after("currency", name) or (
+            self._is_sign(name) and not self.key(name + 1)[-1:].isdecimal()  # "In 2010 $5"
+        ):
             end = name + 1
         else:
             return None
@@ -154,7 +121,7 @@ class _Finder(NumberReader):
         end = minor.end
         # In "five foot two in her socks", "in" is no unit.
         is_word = (
-            self.key(end) == "in" and not self._touches(end) and len(major.name.of(self.text)) > 2
+            self.key(end) == "in" and not self.touches(end) and len(major.name.of(self.text)) > 2
         )
         if named and named[0] == subunit and not is_word:
             end = named[1]
@@ -217,9 +184,8 @@ class _Finder(NumberReader):
         low, high = sorted(quantity.values)
         return low == 0 or high < low * _WIDEST_RANGE
 
-    def _touches(self, index: int) -> bool:
-        """Whether a token follows the one before it without a space."""
-        return index < len(self.tokens) and self.tokens[index - 1].end == self.tokens[index].start
+    def _is_sign(self, index: int) -> bool:
+        return category(self.key(index)[:1] or " ") == "Sc"
 
     def _span(self, start: int, end: int) -> Span:
         return Span(self.tokens[start].start, self.tokens[end - 1].end)

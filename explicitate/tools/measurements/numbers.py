@@ -14,8 +14,8 @@ from explicitate.core.locale import Locale
 from explicitate.tools.measurements.quantity import Number
 from explicitate.tools.measurements.vocabulary import Token, vocabulary
 
-_LONGEST_NUMBER = 24
-"""In characters for figures, and twice the limit in words."""
+_MAX_FIGURES = 24
+_MAX_WORDS = 12
 
 
 class Numeral(NamedTuple):
@@ -38,7 +38,7 @@ def read_figures(figures: str, locale: Locale) -> Number | None:
     """None where the separators are not a number's, or could be read in two ways."""
     figures = re.sub(r"[\s']", "", figures)
     groups, marks = re.split(r"[.,]", figures), re.findall(r"[.,]", figures)
-    if len(figures) > _LONGEST_NUMBER or not "".join(groups).isdecimal():
+    if len(figures) > _MAX_FIGURES or not "".join(groups).isdecimal():
         return None
     has_decimals = bool(marks) and marks.count(marks[-1]) == 1
     if len(marks) == 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", figures):
@@ -66,6 +66,43 @@ class NumberReader:
         """Where a word with this role ends, if one starts here."""
         found = self.vocabulary.words(role).at(self.tokens, index)
         return found[1] if found else None
+
+    def signed(self, start: int) -> Numeral | None:
+        is_sign = self.key(start) in {"-", "–"} and self.touches(start + 1)
+        if is_sign and start and self.touches(start) and self.key(start - 1) not in "([":
+            return None
+        end = start + 1 if is_sign else self.after("minus", start)
+        if not (numeral := self.numeral(end or start)):
+            return None
+        value, digits = numeral.number
+        return numeral._replace(number=Number(-value, digits)) if end else numeral
+
+    def series(self, start: int, first: Numeral) -> tuple[list[Numeral], str]:
+        """The number, with those that share its unit: "200 to 300", "2 by 4 by 8"."""
+        numerals, link = [first], ""
+        while found := self.vocabulary.links.at(self.tokens, numerals[-1].end):
+            following = self.signed(found[1])
+            if not following or "article" in {first.form, following.form}:
+                break
+            if found[0] == "and" and not self.after("between", max(start - 1, 0)):
+                break
+            if link and (link != "by" or found[0] != "by" or len(numerals) == 3):
+                break
+            # "It rose in 1950 to 300 feet."
+            is_year = self.key(start).isdecimal() and 1800 < first.number.value < 2100
+            if is_year and not (self.key(found[1]).isdecimal() and following.number.value >= 1000):
+                break
+            numerals.append(following)
+            link = found[0]
+        last = numerals[-1]
+        if first.scale < last.scale and first.number.value * last.scale < last.number.value:
+            number = first.number._replace(value=first.number.value * last.scale)
+            numerals[0] = first._replace(number=number)
+        return numerals, link
+
+    def touches(self, index: int) -> bool:
+        """Whether a token follows the one before it without a space."""
+        return index < len(self.tokens) and self.tokens[index - 1].end == self.tokens[index].start
 
     def numeral(self, start: int) -> Numeral | None:
         """The longest number that starts at a token: "two and a half million"."""
@@ -110,7 +147,7 @@ class NumberReader:
         article = self.after("article", start)
         first = article if article and self.vocabulary.scales.at(self.tokens, article) else start
         value, end = None, first
-        for stop in range(first + 1, min(first + _LONGEST_NUMBER // 2, len(self.tokens)) + 1):
+        for stop in range(first + 1, min(first + _MAX_WORDS, len(self.tokens)) + 1):
             words = " ".join(token.key for token in self.tokens[first:stop])
             if (longer := _spelled_value(words, self.locale.language)) is not None:
                 value, end = longer, stop

@@ -15,6 +15,7 @@ _REACH = 160
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?])[\"”»]?\s+(?=[\"“«¿¡]?[A-ZÀ-Þ])|\n\s*\n")
 _GLOSS = re.compile(r" [(\[][−\d][^()\[\]]{1,40}[)\]]")
 """Conversions are left out, so that a second run sees the same words."""
+_IDIOM = 30
 _FEW = {(1,), (2,), (4,)}
 """So many feet may belong to a body."""
 _RACES = {50, 60, 100, 110, 200, 400, 800, 1500, 3000, 5000, 10_000}
@@ -74,8 +75,9 @@ class Reading:
     @property
     def is_idiom(self) -> bool:
         words = _plain(self.quantity.span.of(self.text))
-        start, end = len(self.before), len(self.before) + len(words)
-        idioms = self.cue("idiom").pattern.finditer(self.before + words + self.after)
+        before = self.before[-_IDIOM:]
+        start, end = len(before), len(before) + len(words)
+        idioms = self.cue("idiom").pattern.finditer(before + words + self.after[:_IDIOM])
         return any(idiom.start() < end and start < idiom.end() for idiom in idioms)
 
 

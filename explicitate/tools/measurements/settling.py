@@ -17,10 +17,10 @@ from explicitate.tools.measurements.units import AMERICAN, REGIONAL, ladders
 
 _NEARBY = 40
 """A conversion that the text has already stands within so many characters."""
-_ASIDE = re.compile(r"\S*(?: \w+)? ?[(\[][^()\[\]]{0,20}| ?[/=] ?")
+_ASIDE = re.compile(r"\S*(?: \w+){0,2},? ?[(\[][^()\[\]]{0,20}| ?[/=] ?")
 # Whatever their units: "8,5 ha (21 acres)", "10 mm (3/8")".
 _NUMBER_BEFORE = re.compile(r"\d ?[^\d\s]{1,3} [(\[]$")
-_NUMBER_AFTER = re.compile(r" ?[(\[][~≈=−]? ?(?!\d{4}[)\]])\d")
+_NUMBER_AFTER = re.compile(r"(?:-\w+){0,3} ?[(\[](?:[~≈=−]|[^\W\d]{1,8}\.? )? ?(?!\d{4}[)\]])\d")
 _LOCAL = {"mile", "pound"}
 """Outside English they are other units: a Pfund is 500 g, and a milla is mostly nautical."""
 
@@ -43,16 +43,15 @@ class Passage:
         if (is_aside and text[end : end + 1] in {")", "]"}) or _NUMBER_AFTER.match(text, end):
             return True
         index = bisect_left(self.quantities, quantity.span, key=lambda each: each.span)
+        foreign = {self.quantities[index].unit, *ladders(self.segment.audience.locale.country)}
         for other in self.quantities[max(index - 1, 0) : index + 2]:
             first, second = sorted((quantity.span, other.span))
-            if first == second or second.start - first.end > _NEARBY:
+            if other.unit in foreign or second.start - first.end > _NEARBY:
                 continue
-            is_beside = _ASIDE.fullmatch(text, first.end, second.start)
-            if is_beside and other.unit != quantity.unit and other.kind == quantity.kind:
-                return True
-            is_familiar = other.unit not in ladders(self.segment.audience.locale.country)
-            is_guess = self.quantities[index].unit == other.unit  # Both are bare degrees.
-            if is_familiar and not is_guess and are_equivalent(quantity, other):
+            is_beside = other.kind == quantity.kind and _ASIDE.fullmatch(
+                text, first.end, second.start
+            )
+            if is_beside or are_equivalent(quantity, other):
                 return True
         return False
 

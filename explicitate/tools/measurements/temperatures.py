@@ -65,5 +65,5 @@ def is_difference(reading: Reading) -> bool | None:
         lead = reading.cue("of").stripped_from(lead)
     if reading.cue("change").closes(lead):
         return True
-    is_point = is_at or reading.cue("level").closes(lead)
+    is_point = is_at or reading.cue("level").closes(lead)  # "a high of"
     return False if is_point or quantity.size >= _SURELY_A_POINT.get(quantity.unit, 45) else None

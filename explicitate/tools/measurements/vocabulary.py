@@ -9,12 +9,13 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import babel
 from babel.units import format_unit
 
-from explicitate.tools.measurements.units import KINDS, cldr_name
+from explicitate.tools.measurements.units import KINDS, REGIONAL, cldr_name
 
 T = TypeVar("T")
 
@@ -27,6 +28,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PLAIN = str.maketrans("’′”″‐‑−", "''\"\"---")
+_NOT_IN_CLDR = {"psi", "degree", *chain(*REGIONAL.values())}
+_LONGEST_CUE = 40
 _PLURAL_FORMS = (1, 2, 3, 5, 11, 100, 1.5)
 
 
@@ -90,11 +93,11 @@ class Cue:
         return bool(self.pattern.match(text.lstrip(" -")))
 
     def closes(self, text: str) -> bool:
-        return bool(self._ending.search(text))
+        return bool(self._ending.search(text, len(text) - _LONGEST_CUE))
 
     def stripped_from(self, text: str) -> str:
         """The text without any of these words at its end."""
-        while match := self._ending.search(text):
+        while match := self._ending.search(text, len(text) - _LONGEST_CUE):
             text = text[: match.start()]
         return text
 
@@ -139,15 +142,12 @@ class Vocabulary:
         if not babel.localedata.exists(self.language):
             return
         for unit in KINDS:
-            if "US_" in unit or "imperial" in unit or unit in _NOT_IN_CLDR:
+            if unit in _NOT_IN_CLDR:
                 continue
             for count in _PLURAL_FORMS:
                 text = format_unit(count, cldr_name(unit), "long", locale=self.language)
                 if (name := re.fullmatch(r"[\d.,]+\s*(\D{3,})", text)) and "-" + unit not in text:
                     yield name[1], unit
-
-
-_NOT_IN_CLDR = {"short_ton", "long_ton", "psi", "degree"}
 
 
 @cache

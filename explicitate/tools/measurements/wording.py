@@ -41,7 +41,8 @@ def word(conversion: Conversion, locale: Locale, *, in_sentence: bool = False) -
     numbers = [_number(value, locale, is_compact) for value in (*others, last)]
     if conversion.quantity.is_compound and conversion.unit == "meter" and last < 3:  # "1.80 m"
         numbers = [format_decimal(last, "0.00", cldr_locale(locale))]
-    if conversion.quantity.unit == "imperial_gallon" and conversion.unit == "US_liquid_gallon":
+    could_be_imperial = in_sentence or conversion.quantity.unit == "imperial_gallon"
+    if conversion.unit == "US_liquid_gallon" and could_be_imperial:
         return f"{separator.join(numbers)} US gal"
     amount = _with_unit(separator.join(numbers), last, conversion.unit, locale, is_compact)
     return amount.replace("-", "−", len(numbers)) if min(conversion.rounded) < 0 else amount
@@ -51,6 +52,8 @@ def as_modifier(conversion: Conversion, locale: Locale) -> str | None:
     """Such as "9-metre", in a language that has this form."""
     template = vocabulary(locale.language).wording.get("modifier")
     if not template or len(conversion.rounded) > 1 or conversion.unit not in KINDS:
+        return None
+    if conversion.unit == "US_liquid_gallon":
         return None
     if KINDS[conversion.unit] == "temperature":
         return word(conversion, locale)

@@ -1,0 +1,264 @@
+"""Texts are written with what should be added to them in ‹these marks›."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explicitate.core.locale import Audience, Locale
+from explicitate.core.result import Result
+from explicitate.core.segment import Segment
+from explicitate.core.taxonomy import EditType, Placement, SkipReason, Style
+from explicitate.eval.conversions import is_right
+from explicitate.glosses.measurements import offers
+from explicitate.tools.measurements import are_equivalent, find_quantities
+from tests.world import SHARED
+
+NO_BRACKETS = frozenset(Placement) - {Placement.PARENTHESIS, Placement.FOOTNOTE}
+
+
+def segment(text, origin="en-US", audience="en-AU", **fields):
+    origin = origin and Locale.parse(origin)
+    return Segment(text, Audience.parse(audience), source_locale=origin, **fields)
+
+
+def explain(text, *locales, types=frozenset(EditType), replace=False, **fields):
+    found = offers(segment(text, *locales, **fields), types, replace=replace)
+    return Result.of(text, [edit for offer in found for edit in list(offer.edits)[:1]])
+
+
+def check(marked, *locales, **options):
+    """The additions are made, and a second run makes none."""
+    text = explain(re.sub("‹.*?›", "", marked), *locales, **options).text
+    assert re.sub(r"\s", " ", text) == re.sub("[‹›]", "", marked)
+    assert explain(text, *locales, **options).text == text
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "The pass lies at 12,000 feet‹ (3,700 m)›, the peak at 14,505 feet‹ (4,421 m)›.",
+        "It is 26.2 miles‹ (42.2 km)›, and he weighs 165 lbs.‹ (75 kg)› in socks.",
+        "A hundred and ten miles‹ (180 km)›, then a mile and a half‹ (2.4 km)›.",
+        "Half a mile‹ (800 m)›, 2 1/2 inches‹ (6.4 cm)›, 1-1/2 inches‹ (3.8 cm)›, ¼ mile‹ (400 m)›.",
+        "Two to three hundred feet‹ (60–90 m)›, or between 20 and 30 gallons‹ (76–114 litres)›.",
+        "It rose in 1950 to 300 feet‹ (90 m)›.",
+        "A room of 10 by 12 feet‹ (3 × 3.7 m)›, a sheet of 4 ft x 8 ft‹ (1.2 × 2.4 m)›.",
+        "He is 5'11\"‹ (1.80 m)›, she is five foot four‹ (1.63 m)› in her socks.",
+        "It fell six feet‹ (1.8 m)› two days later.",
+        "The baby weighed 7 lb 6 oz‹ (3.3 kg)›.",
+        "At 65 miles an hour‹ (105 km/h)› it does 35 mpg‹ (6.7 L/100 km)›.",
+        "It sinks 5 ft/s‹ (1.5 m/s)› and drifts ten miles‹ (16 km)› a day.",
+        "They farm 5 million acres‹ (2 million hectares)›, and a 20-acre‹ (8-hectare)› lot.",
+        "A 30-foot-high‹ (9 m)› dam, two miles'‹ (3.2 km)› walk from here.",
+        "The hole is two feet‹ (60 cm)› deep, and the screen 20 inches‹ (50 cm)› wide.",
+        '"We ran 5 miles‹ [8 km]›," she said (or 9,000 yards‹ [8,200 m]›), then 2 miles‹ (3.2 km)›.',
+        "It fell to -4°F‹ (−20°C)›. Later it rose 18°F‹ (10°C)›.",
+        "It is 9°F‹ (5°C)› above normal, and 90°F above the stove.",
+        "It warmed by 18°F‹ (10°C)› to 50°F‹ (10°C)›.",
+        "It was 95 degrees‹ Fahrenheit (35°C)› outside, and 40°‹F (4°C)› on cold nights.",
+        "The sub dived to 500 feet‹ (150 m deep)›.",
+        "Some 40 million ‹US ›dollars.",
+        "In 2010 ‹US›$40 was a lot.",
+    ],
+)
+def test_american_measures_become_metric(marked):
+    check(marked)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He stood on his own two feet, and put one foot in front of the other.",
+        "They went the whole nine yards, and now he is six feet under.",
+        "She has a ton of work, and would not budge an inch.",
+        "The fine was 200 pounds.",
+        "A 55-inch TV, a 12-ounce can, and two pints at the pub.",
+        "Three Mile Island",
+        "He was stopped on the 20-yard line.",
+        "Turn 90 degrees in the heat. It was 45 degrees from vertical.",
+        "She has two degrees in physics and a hot temper.",
+        "Global warming must stay under 2 degrees.",
+        "A few hundred feet, or a fifth of a mile wide.",
+        "From 13 to 14,000 feet.",
+        "I earned 50,000 miles.",
+        "It is 26.2 miles, or 42 km, and 3 miles (about 8 km), and 5 km (3 miles).",
+        "It costs 40 Canadian dollars, or HK$200.",
+    ],
+)
+def test_look_alikes_and_doubtful_numbers_are_left(text):
+    check(text)
+
+
+@pytest.mark.parametrize(
+    ("origin", "audience", "marked"),
+    [
+        ("en-US", "en-GB", "At 70 mph for 9 miles, he is six foot two, in 90°F‹ (32°C)›."),
+        ("de", "en-GB", "He drove 50 km‹ (31 miles)›, and swam 500 metres."),
+        ("en-GB", "en-AU", "10 gallons‹ (45 litres)› and 500 tons‹ (510 tonnes)›."),
+        ("en-US", "en-AU", "10 gallons‹ (38 litres)› and 500 tons‹ (450 tonnes)›."),
+        ("en", "en-AU", "10 gallons‹ (38 litres)›, 500 tons, $5, and 30 degrees in the shade."),
+        (None, "en-AU", "10 gallons, 500 tons and 5 miles‹ (8 km)›."),
+        ("en-GB", "en-GB", "It was 90°F."),
+        ("en-GB", "en-US", "He weighs 14 stone‹ (196 lb)›. Two stones lay there."),
+        ("en-GB", "en-US", "It hit 30C‹ (86°F)› in the heat. She sat in 12C."),
+        ("en-GB", "en-US", "It is worth £5m to 5m people."),
+        ("fr", "en-US", "He is 1.85 m‹ (6 ft 1 in)› tall and weighs 80 kg‹ (176 lb)›."),
+        ("fr", "en-US", "It was 30 degrees‹ Celsius (86°F)› in the shade."),
+        ("fr", "en-US", "Limit warming to 1.5°C‹ (2.7°F)›. The 2°C‹ (3.6°F)› target."),
+        ("fr", "en-US", "With climate change it fell to 3°C."),
+        ("fr", "en-US", "She won the 100-metre final with a 9mm pistol and a 2-litre engine."),
+        ("es-MX", "en-US", "It costs 40‹ Mexican› pesos."),
+        ("en", "de", "Eine 30-Fuß-Mauer‹ (9 m)›, zweieinhalb Meilen‹ (4 km)›, zwei Füße."),
+        ("en", "de", "„Es sind 2.500 Meilen‹ [4.000 km]›“, oder 1,200 Meilen."),
+        ("en", "de", "Ein 27-Zoll-Monitor kostet 200 Pfund."),
+        ("en-US", "de", "Es waren 35 Grad im Schatten."),
+        ("en-US", "de", "Er zahlte 40 ‹US-›Dollar."),
+        ("en-CA", "de", "Er zahlte 40 Dollar‹ (Kanadische Dollar)›."),
+        (
+            "en",
+            "fr",
+            "À 60 miles à l'heure‹ (97 km/h)›, sur 5 millions d'acres‹ (2 millions d’hectares)›.",
+        ),
+        (
+            "en",
+            "fr",
+            "Il a lu 200 livres. Il pèse 200 livres‹ (90 kg)›. Il a 3 000 pieds de vigne.",
+        ),
+        ("en", "fr", "La température a augmenté de 9 °F‹ (5 °C)›. Elle a baissé de 60 à 40 °F."),
+        ("en-US", "fr", "Il a payé 40 dollars‹ américains›."),
+        ("en", "es", "Miles de personas, a dos millas y media‹ (4 km)›, con los dos pies."),
+        ("en", "es", "Bajó unos 30 metros (100 pies)."),
+        ("en", "es-MX", "A 1,500 millas‹ (2,400 km)›."),
+        ("en", "it", "Su due piedi, tra le 20 e le 30 miglia‹ (32–48 km)›."),
+        ("en", "pt-PT", "A 1500 milhas‹ (2 400 km)›, por 200 libras esterlinas."),
+        ("en", "pl", "Leży 120 mil‹ (190 km)› stąd, za 40 funtów."),
+    ],
+)
+def test_units_and_wording_follow_both_locales(origin, audience, marked):
+    check(marked, origin, audience)
+
+
+@pytest.mark.parametrize(
+    ("source", "marked"),
+    [
+        ("It came to 20 lb.", "Es kam auf 20 Pfund‹ (9 kg)›."),
+        ("It came to £20.", "Es wog 20 Pfund."),
+        ("It's a 27-inch monitor.", "Er hat 27 Zoll."),
+        ("It was 40 degrees outside.", "Draußen waren es 40 Grad‹ Fahrenheit (4 °C)›."),
+        ("It was 140 degrees outside.", "Draußen waren es 60 Grad."),
+        ("It is 30 km long.", "Er ist 19 Meilen lang."),
+    ],
+)
+def test_the_source_settles_doubt(source, marked):
+    check(marked, "en-US", "de", source=source)
+
+
+def test_a_german_pound_is_not_an_english_one():
+    check("He weighed 5 pounds of plums.", "de", "en-AU", source="Er wog 5 Pfund Pflaumen.")
+
+
+def test_subtitles_use_commas():
+    marked = "We walked 5 miles‹, or 8 km,› past a 30-foot wall, then 2 miles‹, or 3.2 km›."
+    check(marked, placements=NO_BRACKETS)
+    check("On a fait 50 miles‹, soit 80 km›.", "en", "fr", placements=NO_BRACKETS)
+
+
+@pytest.mark.parametrize(
+    ("audience", "text", "replaced"),
+    [
+        ("en-AU", "An 8-foot wall, a 60-foot tree.", "A 2.4-metre wall, an 18-metre tree."),
+        ("en-AU", "Between 20 and 30 miles.", "Between 32 and 48 km."),
+        ("en-AU", '"It is 5 miles."', '"It is 5 miles [8 km]."'),
+        ("es", "A 5 millas. Unas 50 millas.", "A 8 km. Unas 50 millas (80 km)."),
+    ],
+)
+def test_replacing_keeps_the_grammar_and_quotations(audience, text, replaced):
+    assert explain(text, "en-US", audience, replace=True).text == replaced
+
+
+def test_each_type_stands_alone():
+    text = "It dived to 500 feet. It was 95 degrees outside."
+    added = {
+        kind: [(edit.type, edit.after) for edit in explain(text, types={kind}).edits]
+        for kind in (EditType.CONVERSION, EditType.DIMENSION, EditType.UNIT, EditType.HYPERNYM)
+    }
+    assert added == {
+        "MEAS-CONV": [("MEAS-CONV", " (150 m)"), ("MEAS-CONV", " (35°C)")],
+        "MEAS-DIM": [("MEAS-DIM", " deep")],
+        "MEAS-SPEC": [("MEAS-SPEC", " Fahrenheit")],
+        "ENT-HYP": [],
+    }
+
+
+def test_an_edit_shows_its_arithmetic():
+    (edit,) = explain("It is 12,000 feet.").edits
+    assert (edit.style, edit.placement) == (Style.ADD, Placement.PARENTHESIS)
+    assert [(e.source, e.text) for e in edit.evidence] == [
+        ("calculation", "12000 foot = 3657.6 meter")
+    ]
+
+
+def test_a_currency_is_one_topic_even_where_it_is_named():
+    bare, named = (
+        next(offers(segment(text), set(EditType), replace=False)) for text in ("$5", "US$5 or $6")
+    )
+    assert bare.topic == named.topic is not None
+    assert named.skip is SkipReason.ALREADY_EXPLAINED
+
+
+def test_quantities_are_compared_across_languages():
+    (feet,) = find_quantities("nine thousand feet", Locale("en"))
+    near, far = find_quantities("2,7 km oder auch 9.000 m", Locale("de"))
+    assert are_equivalent(feet, near)
+    assert not are_equivalent(feet, far)
+
+
+@given(
+    st.one_of(st.integers(5, 900_000), st.integers(1, 999).map(lambda n: n / 10 + 0.05)),
+    st.sampled_from(["miles", "feet", "inches", "lbs", "acres", "square miles", "gallons", "mph"]),
+)
+def test_the_arithmetic_agrees_with_an_independent_table(number, unit):
+    text = f"It measures {round(number, 2):,} {unit}."
+    (edit,) = explain(text).edits
+    assert is_right(edit, text)
+
+
+PIECES = """0 1 5 -3 2.5 1,200 1/2 ½ two hundred million a half and to by x - / ( ) " ' ° $ . , per hour
+feet foot in miles pounds degrees °F °C km m mpg gallons stone warmer outside weighs Meilen pieds"""
+
+
+@given(
+    st.lists(st.sampled_from(PIECES.split()), max_size=9).map(" ".join),
+    st.sampled_from([("en-US", "en-AU"), ("en-GB", "en-US"), ("en", "de"), (None, "fr")]),
+    st.booleans(),
+)
+def test_any_jumble_gives_ordered_edits(text, locales, replace):
+    result = explain(text, *locales, replace=replace)
+    for edit in result.edits:
+        if edit.style is Style.ADD:
+            assert edit.text == edit.before + text[edit.start : edit.end] + edit.after
+
+
+def test_pint_loads_only_for_a_conversion():
+    program = (
+        "import sys; from tests.test_measurements import explain;"
+        "explain('We walked 5 km for $5.'); sys.exit('pint' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="needs the cases in ../shared")
+def test_the_shared_cases():
+    for case in map(json.loads, (SHARED / "cases" / "measures.jsonl").read_text().splitlines()):
+        text = case["translation"]
+        result = explain(text, case["from"], case["audience"], source=case.get("source", ""))
+        edited = {text[edit.start : edit.end]: edit.text for edit in result.edits}
+        for words, pattern in case.get("explain", {}).items():
+            assert any(words in span and re.search(pattern, new) for span, new in edited.items())
+        assert not any(words in span for words in case.get("leave", []) for span in edited)
+        assert not re.search(case.get("never", "(?!)"), result.text)
