@@ -44,7 +44,8 @@ def check(marked, *locales, **options):
         "The pass lies at 12,000 feet‹ (3,700 m)›, the peak at 14,505 feet‹ (4,421 m)›.",
         "It is 26.2 miles‹ (42.2 km)›, and he weighs 165 lbs.‹ (75 kg)› in socks.",
         "A hundred and ten miles‹ (180 km)›, then a mile and a half‹ (2.4 km)›.",
-        "Half a mile‹ (800 m)›, 2 1/2 inches‹ (6.4 cm)›, 1-1/2 inches‹ (3.8 cm)›, ¼ mile‹ (400 m)›.",
+        "Half a mile‹ (800 m)›, 2 1/2 inches‹ (6.4 cm)›, 1-1/2 inches‹ (3.8 cm)›.",
+        "Only ¼ mile‹ (400 m)›.",
         "Two to three hundred feet‹ (60–90 m)›, or between 20 and 30 gallons‹ (76–114 litres)›.",
         "It rose in 1950 to 300 feet‹ (90 m)›.",
         "A room of 10 by 12 feet‹ (3 × 3.7 m)›, a sheet of 4 ft x 8 ft‹ (1.2 × 2.4 m)›.",
@@ -56,7 +57,7 @@ def check(marked, *locales, **options):
         "They farm 5 million acres‹ (2 million hectares)›, and a 20-acre‹ (8-hectare)› lot.",
         "A 30-foot-high‹ (9 m)› dam, two miles'‹ (3.2 km)› walk from here.",
         "The hole is two feet‹ (60 cm)› deep, and the screen 20 inches‹ (50 cm)› wide.",
-        '"We ran 5 miles‹ [8 km]›," she said (or 9,000 yards‹ [8,200 m]›), then 2 miles‹ (3.2 km)›.',
+        '"We ran 5 miles‹ [8 km]›," she said (or 9,000 yards‹ [8,200 m]›), then 2 mi‹ (3.2 km)›.',
         "It fell to -4°F‹ (−20°C)›. Later it rose 18°F‹ (10°C)›.",
         "It is 9°F‹ (5°C)› above normal, and 90°F above the stove.",
         "It warmed by 18°F‹ (10°C)› to 50°F‹ (10°C)›.",
@@ -106,6 +107,7 @@ def test_look_alikes_and_doubtful_numbers_are_left(text):
         ("en-GB", "en-GB", "It was 90°F."),
         ("en-GB", "en-US", "He weighs 14 stone‹ (196 lb)›. Two stones lay there."),
         ("en-GB", "en-US", "It hit 30C‹ (86°F)› in the heat. She sat in 12C."),
+        ("en-GB", "en-US", "It holds 40 litres‹ (11 US gal)›, or 20 gallons‹ (24 US gal)›."),
         ("en-GB", "en-US", "It is worth £5m to 5m people."),
         ("fr", "en-US", "He is 1.85 m‹ (6 ft 1 in)› tall and weighs 80 kg‹ (176 lb)›."),
         ("fr", "en-US", "It was 30 degrees‹ Celsius (86°F)› in the shade."),
@@ -228,8 +230,9 @@ def test_the_arithmetic_agrees_with_an_independent_table(number, unit):
     assert is_right(edit, text)
 
 
-PIECES = """0 1 5 -3 2.5 1,200 1/2 ½ two hundred million a half and to by x - / ( ) " ' ° $ . , per hour
-feet foot in miles pounds degrees °F °C km m mpg gallons stone warmer outside weighs Meilen pieds"""
+PIECES = """0 1 5 -3 2.5 1,200 1/2 ½ two hundred million a half and to by x - / ( ) " ' ° $ . ,
+per hour litres feet foot in miles pounds degrees °F °C km m mpg gallons
+stone warmer outside weighs Meilen pieds"""
 
 
 @given(

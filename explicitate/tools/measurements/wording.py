@@ -13,7 +13,7 @@ from explicitate.tools.measurements.vocabulary import vocabulary
 
 _SPELLED_OUT = frozenset(
     {"mile", "foot", "inch", "acre", "square mile", "square foot", "square inch", "cubic mile"}
-    | {"cubic foot", "US_liquid_gallon", "hectare", "liter", "tonne"}
+    | {"cubic foot", "hectare", "liter", "tonne"}
 )
 """Few readers know their symbols."""
 _CLDR_RATES = {
@@ -41,9 +41,6 @@ def word(conversion: Conversion, locale: Locale, *, in_sentence: bool = False) -
     numbers = [_number(value, locale, is_compact) for value in (*others, last)]
     if conversion.quantity.is_compound and conversion.unit == "meter" and last < 3:  # "1.80 m"
         numbers = [format_decimal(last, "0.00", cldr_locale(locale))]
-    could_be_imperial = in_sentence or conversion.quantity.unit == "imperial_gallon"
-    if conversion.unit == "US_liquid_gallon" and could_be_imperial:
-        return f"{separator.join(numbers)} US gal"
     amount = _with_unit(separator.join(numbers), last, conversion.unit, locale, is_compact)
     return amount.replace("-", "−", len(numbers)) if min(conversion.rounded) < 0 else amount
 
@@ -89,7 +86,8 @@ def _with_unit(
         return _pattern(count, _CLDR_RATES[unit], "short", locale).format(number)
     unit, _, per = unit.partition(" per ")
     length = "long" if unit in _SPELLED_OUT and not per else "short"
-    pattern = _pattern(count, cldr_name(unit), length, locale)
+    is_gallon = unit == "US_liquid_gallon"  # A bare "gallon" could be the source's.
+    pattern = "{} US gal" if is_gallon else _pattern(count, cldr_name(unit), length, locale)
     if is_compact:
         wording = vocabulary(locale.language).wording
         name = pattern.format("").strip()
