@@ -39,14 +39,14 @@ def find(
         else offer
         for offer in measurements.offers(segment, settings.types, replace=settings.replace)
     ]
-    mentions = _mentions(segment, knowledge, settings)
+    mentions = mentions_in(segment, knowledge, settings)
     # A unit is no name, though it may have a capital: "Celsius", "US$".
     found = find_quantities(segment.translation, segment.audience.locale) if mentions else []
     quantities = Ranges(quantity.span for quantity in found)
     tongue = language(segment.audience.language)
     cases = [
         Case(segment, Context.of(mention, tongue), leaning=leaning)
-        for mention in mentions_in(segment, knowledge, settings)
+        for mention in mentions
         if not quantities.overlaps(mention.span)
     ]
     _settle_all(segment, cases, notes, memory, knowledge)
