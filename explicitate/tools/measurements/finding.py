@@ -116,6 +116,8 @@ class _Finder(NumberReader):
         minor = self.numeral(joined or start)
         if not minor or minor.form == "article" or minor.number.value >= parts:
             return None
+        if joined and major.size not in _PEOPLE[major.unit]:  # "900 metres, 30 cm of snow"
+            return None
         units, marks = self.vocabulary.units, self.vocabulary.marks
         named = units.at(self.tokens, minor.end) or marks.at(self.tokens, minor.end)
         end = minor.end
@@ -141,7 +143,7 @@ class _Finder(NumberReader):
     def _rate(self, quantity: Quantity, start: int) -> tuple[Quantity, int] | None:
         per = self.after("per", start)
         found = self.vocabulary.units.at(self.tokens, per) if per else None
-        if not found or " per " in quantity.unit + found[0]:
+        if not found or " per " in quantity.unit + found[0] or KINDS[found[0]] == "temperature":
             return None
         return replace(quantity, unit=f"{quantity.unit} per {found[0]}"), found[1]
 
@@ -168,7 +170,7 @@ class _Finder(NumberReader):
         return self.text[name.start - 1 : name.start] in _HYPHENS or (is_singular and is_determined)
 
     def _stands_alone(self, quantity: Quantity) -> bool:
-        """False in "B52 m", "5 l'ont" and "5 g/dl"."""
+        """False in "B52 m", "5 l'ont", "5°N" and "5 g/dl"."""
         start, end = quantity.span
         before, after = self.text[max(start - 1, 0) : start], self.text[end : end + 2]
         if quantity.unit == MONEY:
@@ -176,6 +178,7 @@ class _Finder(NumberReader):
         is_letter = end - quantity.name.start == 1
         is_elided = is_letter and after[:1] in {"'", "’", "-", "."} and after[1:].isalpha()
         is_rate = after[:1] == "/" and after[1:].isalpha()
+        is_elided |= is_letter and after[:1].isalpha()
         return not (before.isalnum() or before in {"°", "#", "_", "^"} or is_elided or is_rate)
 
     def _is_ordered(self, quantity: Quantity) -> bool:

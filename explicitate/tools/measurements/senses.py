@@ -12,10 +12,10 @@ from explicitate.tools.measurements.vocabulary import Cue, fold, vocabulary
 
 _REACH = 160
 """Cues count this many characters to each side, within the sentence."""
-_SENTENCE_END = re.compile(r"(?<=\w\w[.!?])[\"”»]?\s+(?=[\"“«¿¡]?[A-ZÀ-Þ])|\n\s*\n")
+_SENTENCE_END = re.compile(r"(?<=[\w°]\w[.!?])[\"”»]?\s+(?=[\"“«¿¡]?[A-ZÀ-Þ])|\n\s*\n")
 _GLOSS = re.compile(r" [(\[][−\d][^()\[\]]{1,40}[)\]]")
 """Conversions are left out, so that a second run sees the same words."""
-_IDIOM = 30
+_IDIOM_REACH = 30
 _FEW = {(1,), (2,), (4,)}
 """So many feet may belong to a body."""
 _RACES = {50, 60, 100, 110, 200, 400, 800, 1500, 3000, 5000, 10_000}
@@ -75,9 +75,9 @@ class Reading:
     @property
     def is_idiom(self) -> bool:
         words = _plain(self.quantity.span.of(self.text))
-        before = self.before[-_IDIOM:]
+        before = self.before[-_IDIOM_REACH:]
         start, end = len(before), len(before) + len(words)
-        idioms = self.cue("idiom").pattern.finditer(before + words + self.after[:_IDIOM])
+        idioms = self.cue("idiom").pattern.finditer(before + words + self.after[:_IDIOM_REACH])
         return any(idiom.start() < end and start < idiom.end() for idiom in idioms)
 
 
@@ -120,17 +120,13 @@ def judge(reading: Reading, origin: Locale | None) -> Verdict:
 
 
 def dimension(reading: Reading) -> str | None:
-    """ "depth" in "dived to 500 feet", where only the verb says what was measured."""
+    """What was measured, where only the verb says so: the depth in "dived to 500 feet"."""
+    quantity = reading.quantity
     is_stated = reading.cue("extent").opens(reading.after) or reading.mentions("dimension")
-    if (
-        reading.quantity.unit not in {"foot", "meter"}
-        or reading.quantity.is_attributive
-        or is_stated
-    ):
+    if is_stated or quantity.is_attributive or quantity.unit not in {"foot", "meter"}:
         return None
-    return next(
-        (name for name in ("depth", "altitude") if reading.cue(name).closes(reading.lead)), None
-    )
+    shown = (name for name in ("depth", "altitude") if reading.cue(name).closes(reading.lead))
+    return next(shown, None)
 
 
 def _is_name(reading: Reading) -> bool:

@@ -10,7 +10,6 @@ _HOTTEST_DAY = 55
 _HOTTEST_DAY_FAHRENHEIT = 135
 _WARMING = 8
 """Talk of the climate gives rises up to this, in either scale."""
-_SURELY_A_POINT = {"celsius": 25, "fahrenheit": 45}
 
 
 def scale(reading: Reading, origin: Locale | None, *, is_as_written: bool) -> str | None:
@@ -38,8 +37,9 @@ def scale(reading: Reading, origin: Locale | None, *, is_as_written: bool) -> st
 def is_difference(reading: Reading) -> bool | None:
     """True in "warmed by 9 °F", false in "warmed to 90 °F", and None where it could be either."""
     quantity, lead = reading.quantity, reading.lead
+    is_large = quantity.size >= (25 if quantity.unit == "celsius" else 45)  # Few changes are.
     if not vocabulary(reading.locale.language).has_cues:
-        return False if quantity.size >= _SURELY_A_POINT.get(quantity.unit, 0) else None
+        return False if is_large else None
     if min(quantity.values) <= 0 or reading.cue("on_scale").opens(reading.after):
         return False
     if reading.cue("comparative").opens(reading.after) or reading.cue("gap").closes(lead):
@@ -47,9 +47,10 @@ def is_difference(reading: Reading) -> bool | None:
     if reading.cue("above").opens(reading.after):  # "above normal", or "above the stove"
         return reading.cue("norm").within(reading.after[:50]) or None
     changes, is_small = reading.mentions("change"), quantity.size <= _WARMING
-    if reading.cue("by").closes(lead):
-        return changes or reading.mentions("comparison") or None
     is_at = reading.cue("at").closes(lead) or reading.cue("level").closes(lead)
+    if reading.cue("by").closes(lead) and not is_at:  # "um" and "en" also mean "around" and "at".
+        is_plausible = reading.locale.language == "en" or not is_large
+        return (is_plausible and (changes or reading.mentions("comparison"))) or None
     is_to = reading.cue("to").closes(lead) or reading.cue("to").closes(reading.before)
     if is_small and reading.mentions("climate"):
         return None if is_at or (is_to and not reading.mentions("limit")) else True
@@ -66,4 +67,4 @@ def is_difference(reading: Reading) -> bool | None:
     if reading.cue("change").closes(lead):
         return True
     is_point = is_at or reading.cue("level").closes(lead)  # "a high of"
-    return False if is_point or quantity.size >= _SURELY_A_POINT.get(quantity.unit, 45) else None
+    return False if is_point or is_large else None
