@@ -86,6 +86,7 @@ def test_american_measures_become_metric(marked):
         "She has two degrees in physics and a hot temper.",
         "Global warming must stay under 2 degrees.",
         "A few hundred feet, or a fifth of a mile wide.",
+        "It is 2·5 miles, or 5/6 miles.",
         "From 13 to 14,000 feet.",
         "I earned 50,000 miles.",
         "It is 26.2 miles, or 42 km, and 3 miles (about 8 km), and 5 km (3 miles).",

@@ -12,6 +12,7 @@ from explicitate.tools.measurements.units import KINDS, SUBUNITS
 from explicitate.tools.measurements.vocabulary import tokenize
 
 _HYPHENS = frozenset("-‐‑")
+_JOINERS = frozenset("/:-–·٫٬")
 _WIDEST_RANGE = 50
 """In "13 to 14,000 feet" the first number has lost its zeros."""
 _PEOPLE = {"foot": range(3, 9), "stone": range(4, 60), "pound": range(1, 15), "meter": range(1, 3)}
@@ -60,7 +61,7 @@ class _Finder(NumberReader):
                 continue
             quantity, end = found
             # In "two three miles" and "5/6 miles", the number at hand is not the whole amount.
-            is_joined = self.key(index - 1) in {"/", ":", "-", "–"} and self.touches(index)
+            is_joined = self.key(index - 1) in _JOINERS and self.touches(index)
             is_rest = last_number == index - is_joined
             if not is_rest and self._stands_alone(quantity) and self._is_ordered(quantity):
                 yield quantity
