@@ -51,7 +51,7 @@ class _Tally:
         for segment, result in reviewed:
             self.passages += 1
             self.errors += result.error is not None
-            self.types.update(edit.type or "untyped" for edit in result.edits)
+            self.types.update(_kind(edit) for edit in result.edits)
             self.skips.update(skip.reason for skip in result.skipped)
             self.sources.update(fact.source for edit in result.edits for fact in edit.evidence)
             names = [skip for skip in result.skipped if skip.reason not in _SETTLED]
@@ -63,10 +63,14 @@ class _Tally:
 def write_report(reviewed: Iterable[tuple[Segment, Result]], title: str, draft: Path) -> None:
     tally = _Tally()
     page = _TEMPLATES.get_template("report.html").generate(
-        title=title, passages=tally.review(reviewed), tally=tally
+        title=title, passages=tally.review(reviewed), tally=tally, kind=_kind
     )
     with draft.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(page)
+
+
+def _kind(edit: Edit) -> str:
+    return edit.type.name.lower().replace("_", " ") if edit.type else "rewording"
 
 
 def _pieces(text: str, marks: list[Edit | Skip]) -> Iterator[tuple[str, Edit | Skip | None]]:

@@ -98,8 +98,9 @@ def test_locked_text_is_protected_from_any_system(tmp_path, units):
 
 def test_an_empty_target_is_not_translated(tmp_path, caplog):
     units = unit("") + "<trans-unit id='2'><source>Oui.</source></trans-unit>"
+    units += unit("Lisez.", state=' state="new"')
     assert File(tmp_path / "a.xlf", xliff(units)).segments == []
-    assert "no translation: 2" in caplog.text
+    assert "no translation: 3" in caplog.text
 
 
 def test_a_unit_has_its_source_and_its_width_and_no_footnotes(tmp_path):

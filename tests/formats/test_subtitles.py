@@ -88,6 +88,13 @@ def test_a_line_that_grows_too_long_is_wrapped_evenly(tmp_path):
     )
 
 
+def test_a_new_line_never_begins_with_a_dash(tmp_path):
+    file = File(tmp_path / "a.srt", srt("We met Varnac - and what a day it was"))
+    assert file.edited({"Varnac": add("the painter ")}) == srt(
+        "We met the painter Varnac -\nand what a day it was"
+    )
+
+
 WORDS = st.lists(st.integers(1, 14).map("x".__mul__), min_size=1, max_size=7).map(" ".join)
 
 

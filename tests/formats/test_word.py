@@ -68,6 +68,12 @@ def test_a_replacement_is_a_deletion_and_an_insertion(tmp_path):
     assert File(file.output).texts == ["Up 4,600 m.\tGo"]
 
 
+def test_a_replaced_link_stays_a_link(tmp_path):
+    file = word_file(tmp_path, f'<w:hyperlink w:anchor="u">{run("UMRF")}</w:hyperlink>{run("s")}')
+    file.saved({"UMRF": put("union"), "s": add(after="!")})
+    assert (accepted(file), find(file, "//w:hyperlink//w:t/text()")) == ("unions!", ["union"])
+
+
 def test_insertions_stand_outside_links_and_other_authors_changes(tmp_path):
     file = word_file(
         tmp_path,
@@ -86,15 +92,16 @@ def test_insertions_stand_outside_links_and_other_authors_changes(tmp_path):
 
 def test_footnotes_are_real_and_join_those_that_exist(tmp_path):
     first = word_file(tmp_path, run("Varnac left Brenac."))
-    second = File(tmp_path / "b.docx", first.saved({"Varnac": footnote("A painter.")}))
-    assert second.texts == ["Varnac[*] left Brenac."]
-    second.saved({"Brenac": footnote("A city.")})
+    second = File(tmp_path / "b.docx", first.saved({"Brenac": footnote("A city.")}))
+    assert second.texts == ["Varnac left Brenac[*]."]
+    second.saved({"Varnac": footnote("A painter.")})
     notes = [
         find(second, f"string(//w:footnote[@w:id={id}]//w:ins)", "footnotes")
         for id in find(second, "//w:ins//w:footnoteReference/@w:id")
     ]
-    assert notes == [" A painter.", " A city."]
-    assert len(docx.Document(second.output).comments) == 2
+    assert notes == find(second, "//w:t/text()", "footnotes") == [" A painter.", " A city."]
+    assert find(second, "//w:footnoteReference/@w:id") == ["1", "2"]
+    assert [c.comment_id > 1000 for c in docx.Document(second.output).comments] == [True, True]
 
 
 def test_headings_fields_and_hidden_text_are_left_alone(tmp_path):

@@ -16,6 +16,8 @@ _NOT_SPOKEN = re.compile(
     r"(?P<dash>^[-‐–—] ?)|(?:^|(?<=^[-‐–—] ))[A-Z][A-Z .'\d]{1,30}:|\[[^\[\]]*+\]|\([^()]*+\)",
     re.MULTILINE,
 )
+# A dash that began a line would be a new speaker's, and French spaces its punctuation.
+_GAP = re.compile(r"(?<!«)[ \n](?![-‐–—?!:;»])")
 # Lines end between words, so each but the last may fall this far short of its length.
 _LONG_WORD = 14
 
@@ -42,7 +44,7 @@ class Cue:
             for line, room in zip(lines, rooms, strict=True):
                 yield Budget(line, max(min(room, readable // len(lines)), 0))
         else:
-            slack = (settings.lines - 1) * (max(_LONG_WORD, *map(len, text.split())) - 1)
+            slack = (settings.lines - 1) * (max(_LONG_WORD, *map(len, _GAP.split(text))) - 1)
             rewrapped = settings.lines * settings.line_length - slack - len(text)
             yield Budget(Span(0, len(text)), max(min(readable, max(min(rooms), rewrapped)), 0))
 
@@ -66,7 +68,7 @@ def has_turns(text: str) -> bool:
 
 def line_breaks(text: str, width: int) -> set[int]:
     """The spaces at which to break: the fewest lines that fit, and those as even as can be."""
-    gaps = [-1, *(match.start() for match in re.finditer("[ \n]", text)), len(text)]
+    gaps = [-1, *(match.start() for match in _GAP.finditer(text)), len(text)]
 
     def fill(width: int) -> set[int]:
         breaks = [-1]

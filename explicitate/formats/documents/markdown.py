@@ -44,7 +44,7 @@ class Markdown(Original):
         for token in _parser().parse(body):
             if token.type.startswith(_LEFT_ALONE):
                 depth += token.nesting
-            elif token.type == "inline" and token.map and token.content.strip() and not depth:
+            elif token.type == "inline" and token.map and token.content and not depth:
                 start, end = (lines[line] for line in token.map)
                 content = self._content(token.content, Span(max(cursor, start), end), in_cell)
                 cursor = content.pieces[-1].end
@@ -55,7 +55,7 @@ class Markdown(Original):
         """Find a block's content, which has lost its indents and its quotation and list marks."""
         pieces: list[Piece] = []
         cursor, previous = within.start, 0
-        for line in re.finditer(r"\S(?:.*\S)?", content):
+        for line in re.finditer(r"[^ \t\n](?:.*[^ \t\n])?", content):
             written = line[0].replace("|", r"\|") if in_cell else line[0]
             start = self.raw.index(written, cursor, within.end)
             if pieces:

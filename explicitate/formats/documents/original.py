@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
@@ -54,6 +55,9 @@ class Original(ABC):
 
     def write(self, results: Iterable[Result], draft: Path) -> None:
         text = spliced(self.raw, self.splices(results))
+        if text == self.raw:  # Some code pages have two codes for one character.
+            shutil.copyfile(self.path, draft)
+            return
         errors = "xmlcharrefreplace" if self.has_references else "strict"
         try:
             data = (self.bom + text).encode(self.encoding, errors)

@@ -26,9 +26,6 @@ def is_writable(edit: Edit, protected: Iterable[Span]) -> bool:
 def account(edit: Edit, translation: str) -> list[str]:
     """For a reviewer: a line on what changed, then one for each source."""
     words = translation[edit.start : edit.end]
-    if edit.note:
-        change = f'Added a footnote to "{words}".'
-    else:
-        change = f'"{words}" became "{edit.text}".'
+    change = f'Added a footnote to "{words}".' if edit.note else f'"{words}" became "{edit.text}".'
     sources = [f"{e.source}: {e.text}" + (f" ({e.url})" if e.url else "") for e in edit.evidence]
     return [one_line(line) for line in [change, *sources]]

@@ -15,6 +15,7 @@ from explicitate.formats.documents.passage import Splice
 from explicitate.formats.documents.wording import AUTHOR
 from explicitate.formats.documents.xmltree import Element, indent, markup
 
+_NEW = {"new", "needs-translation", "initial"}
 _APPROVED = {"final", "signed-off"}
 
 
@@ -59,13 +60,16 @@ class Xliff(Original):
         self, unit: Element, pair: Element, template: Segment, is_locked: bool
     ) -> Iterator[Segment]:
         source, target = pair.first("source"), pair.first("target")
-        if target is None or not self.raw[target.content_start : target.content_end].strip():
+        state = (target and target.get("state")) or pair.get("state")
+        text = self._content(target)
+        # Tools fill a new target with a copy of its source.
+        if target is None or not text or (state in _NEW and text == self._content(source)):
             self._untranslated += not is_locked
             return
         is_locked = (
             is_locked
             or unit.get("approved") == "yes"
-            or (target.get("state") or pair.get("state")) in _APPROVED
+            or state in _APPROVED
             or any(marker.get("translate") == "no" for marker in target.all("sm"))
         )
         message = Message(inline(self.raw, target), is_locked=is_locked)
@@ -78,6 +82,9 @@ class Xliff(Original):
             template = replace(template, budget=max(int(width[:9]) - len(message.passage.text), 0))
         self._targets.append(_Target(unit, target, message))
         yield message.segment(Message(inline(self.raw, source)) if source else None, template)
+
+    def _content(self, element: Element | None) -> str:
+        return self.raw[element.content_start : element.content_end].strip() if element else ""
 
     def splices(self, results: Iterable[Result]) -> Iterator[Splice]:
         notes: dict[Element, list[str]] = defaultdict(list)

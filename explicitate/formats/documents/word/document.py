@@ -9,7 +9,7 @@ from explicitate.formats.base import Defaults
 from explicitate.formats.documents.embedded import protect_code
 from explicitate.formats.documents.original import prose
 from explicitate.formats.documents.passage import Passage, Piece, Role
-from explicitate.formats.documents.word.package import open_document
+from explicitate.formats.documents.word.package import open_document, order_footnotes
 from explicitate.formats.documents.word.paragraphs import Content, paragraphs
 from explicitate.formats.documents.word.revisions import Reviser
 from explicitate.formats.documents.wording import is_writable
@@ -35,6 +35,8 @@ class WordDocument:
         for contents, own in zip(found, edits, strict=True):
             if own:
                 reviser.revise(contents, own)
+        if any(edit.note for own in edits for edit in own):
+            order_footnotes(document)
         document.save(str(draft))
 
 

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from typing import cast
@@ -77,9 +78,22 @@ def value(element: Node, path: str, attribute: str = "val") -> str | None:
     return None if found is None else found.get(qn(f"w:{attribute}"), "")
 
 
-def free_ids(*roots: Node) -> "count[int]":
-    ids = (element.get(qn("w:id"), "") for root in roots for element in root.iter(qn("w:*")))
-    return count(max((int(id) for id in ids if id.isdecimal()), default=0) + 1)
+def free_ids(elements: Iterable[Node], above: int = 0) -> "count[int]":
+    ids = (element.get(qn("w:id"), "") for element in elements)
+    return count(max([above, *(int(id) for id in ids if id.isdecimal())]) + 1)
+
+
+def order_footnotes(document: Document) -> None:
+    """Store and number them as the text refers to them, or LibreOffice 7.4 swaps their texts."""
+    root, id = notes_part(document, "footnote"), qn("w:id")
+    notes = {note.get(id): note for note in root}
+    references = [r for r in document.element.iter(qn("w:footnoteReference")) if r.get(id) in notes]
+    numbers = sorted((reference.get(id) for reference in references), key=lambda n: (len(n), n))
+    for reference, number in zip(references, numbers, strict=True):
+        note = notes[reference.get(id)]
+        root.append(note)
+        note.set(id, number)
+        reference.set(id, number)
 
 
 def notes_part(document: Document, kind: str) -> Node:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from copy import deepcopy
 from functools import cached_property
-from itertools import accumulate, count, pairwise
+from itertools import accumulate, chain, count, pairwise
 
 from docx.document import Document
 from docx.oxml.ns import qn
@@ -13,6 +13,9 @@ from explicitate.formats.documents.word.package import Node, free_ids, name, not
 from explicitate.formats.documents.word.paragraphs import Content, style_names
 from explicitate.formats.documents.wording import AUTHOR, account, one_line
 
+# Comments are numbered above these: LibreOffice 7.4 swaps footnotes that share a comment's id.
+_FOOTNOTE_IDS = 100_000
+
 
 class Reviser:
     """It gives no dates, so that the same edits make the same document."""
@@ -20,7 +23,8 @@ class Reviser:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._comments = notes_part(document, "comment")
-        self._ids = free_ids(document.element, self._comments)
+        marked = chain(document.element.iter(qn("w:*")), self._comments.iter(qn("w:*")))
+        self._ids = free_ids(marked, above=_FOOTNOTE_IDS)
         self._styles = {name.lower(): id for id, name in style_names(document).items()}
 
     def revise(self, contents: list[Content], edits: list[Edit]) -> None:
@@ -50,21 +54,22 @@ class Reviser:
         return changes
 
     def _replace(self, edit: Edit, runs: list[Node]) -> list[Node]:
-        insertion = self._insert(_run(edit.text, _style([], runs[0])), runs[-1], after=True)
+        run = _run(edit.text, _style([], runs[-1]))
+        insertion = self._insert(run, runs[-1], after=True, stays_linked=True)
         deletions = [self._tracked("del") for _ in runs]
-        for run, deletion in zip(runs, deletions, strict=True):
-            run.addprevious(deletion)
-            deletion.append(run)
-            for text in run.findall(qn("w:t")):
-                run.replace(text, _text(text.text or "", "delText"))
+        for old, deletion in zip(runs, deletions, strict=True):
+            old.addprevious(deletion)
+            deletion.append(old)
+            for text in old.findall(qn("w:t")):
+                text.tag = qn("w:delText")
         return [*deletions, insertion]
 
-    def _insert(self, run: Node, anchor: Node, *, after: bool) -> Node:
+    def _insert(self, run: Node, anchor: Node, *, after: bool, stays_linked: bool = False) -> Node:
         """Outside a link that ends here, and outside another author's insertion."""
         while name(parent := _parent(anchor)) != "p":
             if name(parent) in {"ins", "moveTo"}:
                 self._isolate(anchor)
-            elif any(map(_has_text, anchor.itersiblings(preceding=not after))):
+            elif stays_linked or any(map(_has_text, anchor.itersiblings(preceding=not after))):
                 break
             anchor = parent
         insertion = self._tracked("ins", run)
@@ -99,7 +104,8 @@ class Reviser:
         paragraphs[0].insert(0, w("r", w("annotationRef")))
         self._comments.append(w("comment", *paragraphs, id=id, author=AUTHOR, initials="ex"))
         first.addprevious(w("commentRangeStart", id=id))
-        last.addnext(w("r", w("commentReference", id=id)))
+        # Tracked too, so that the comment goes when the change is rejected.
+        last.addnext(self._tracked("ins", w("r", w("commentReference", id=id))))
         last.addnext(w("commentRangeEnd", id=id))
 
     @cached_property
@@ -152,8 +158,8 @@ def _raised(mark: Node) -> Node:
     return w("r", w("rPr", w("vertAlign", val="superscript")), mark)
 
 
-def _text(text: str, tag: str = "t") -> Node:
-    element = w(tag)
+def _text(text: str) -> Node:
+    element = w("t")
     element.text = text
     element.set(qn("xml:space"), "preserve")
     return element
