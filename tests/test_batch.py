@@ -21,6 +21,9 @@ from explicitate.batch.summary import Summary
 from explicitate.core.sqlite import connect
 from explicitate.formats import jsonl
 from explicitate.knowledge.base import Unfetched
+from explicitate.knowledge.entity import Entity
+from explicitate.knowledge.store import Store
+from explicitate.languages import Language
 from explicitate.llm.protocol import Reply
 from tests.model_server import scripted, serving
 from tests.world import ENTITIES, ScriptedModel, explicitator, write_rows
@@ -266,3 +269,21 @@ def test_every_option_reaches_its_setting(invoke, monkeypatch):
     assert defaults.settings.model_dump(include=set(given)) == given
     assert (defaults.settings.replace, defaults.settings.types) == (True, {"ENT-DESC"})
     assert (defaults.layout.columns, defaults.audience_is_given) == ({"doc": "x"}, False)
+
+
+def test_a_copy_of_a_store_can_follow_it(tmp_path):
+    store, copy = Store(tmp_path / "store"), Store()
+    store.put([Entity(id="a"), Entity(id="b")])
+    store.back_up(tmp_path / "backup")
+    mark = copy.restore(tmp_path / "backup")
+    assert list(copy) == list(store)
+    store.put([Entity(id="b", sitelinks=3)])
+    assert [json.loads(data) for _, data in store.changes(mark)] == [{"id": "b", "sitelinks": 3}]
+
+
+def test_the_tokenizer_does_not_remember_every_word(monkeypatch):
+    monkeypatch.setattr("explicitate.languages._WORDS_KEPT", 2000)
+    english = Language("en")
+    english.tokens(" ".join(f"w{number}" for number in range(2000)))
+    assert [token.text for token in english.tokens("It's new.")] == ["It", "'s", "new", "."]
+    assert len(english.nlp.vocab) < 2000

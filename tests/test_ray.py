@@ -79,3 +79,17 @@ def test_a_killed_worker_loses_nothing_and_wikimedia_is_asked_once(invoke, monke
 )
 def test_workers_fit_the_nodes(nodes, workers, settings, shares):
     assert share_out(nodes, workers, Settings.load(**settings)) == shares
+
+
+def test_a_wrong_address_is_refused_at_once(invoke, tmp_path):
+    write_rows(tmp_path / "in.jsonl", [{"translation": "Hello."}])
+    with serving() as (url, _):
+        closed = url.removeprefix("http://")
+    for address, status, message in (
+        (closed, 1, "no Ray cluster answers"),
+        ("nonsense", 2, "use auto, local or HOST:PORT"),
+        (f"ray://{closed}", 2, "needs a node of the cluster"),
+    ):
+        got, _, err = invoke("run", "in.jsonl", "-o", "out.jsonl", "--ray", address)
+        assert (got, message in err) == (status, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]

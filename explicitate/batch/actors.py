@@ -1,31 +1,34 @@
-"""What runs on Ray: many workers, and one desk from which they borrow the user's files."""
+"""What runs on Ray: many workers, and one desk from which they get the user's files."""
 
 import os
 import pickle
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from copy import copy
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import ray
 from ray.exceptions import RayTaskError
 
 from explicitate.batch.progress import Progress, Unit
 from explicitate.core.errors import ExplicitateError
+from explicitate.core.files import replacing
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.core.settings import Settings
 from explicitate.knowledge.base import KnowledgeBase, Sources, Unfetched
 from explicitate.knowledge.entity import Entity
 from explicitate.knowledge.glossary import Glossary
+from explicitate.knowledge.store import Store
 from explicitate.llm.lazy import LazyModel
 from explicitate.llm.protocol import Usage
 from explicitate.systems import System, build_system
 from explicitate.tools.alignment import EmbeddingAligner
 
-_REMEMBERED_READS = 20_000
+_CHUNK_BYTES = 1 << 24
 
 
 class Outcome(NamedTuple):
@@ -48,8 +51,18 @@ class Desk:
     def glossary(self) -> Glossary:
         return self._sources.glossary
 
-    def read(self, layer: int, method: str, argument: Any) -> Any:
-        return getattr(self._sources.layers[layer], method)(argument)
+    def chunk(self, layer: int, offset: int) -> bytes:
+        """A part of a store's backup."""
+        path = self._progress.path.with_name(f".layer-{layer}")
+        if not path.exists():
+            with replacing(path) as draft:
+                self._sources.layers[layer].back_up(draft)
+        with path.open("rb") as file:
+            file.seek(offset)
+            return file.read(_CHUNK_BYTES)
+
+    def changes(self, layer: int, mark: int) -> list[tuple[int, str]]:
+        return self._sources.layers[layer].changes(mark)
 
     def wikimedia(self, method: str, *arguments: Any) -> Any:
         return getattr(self._sources.wikimedia, method)(*arguments)
@@ -80,35 +93,43 @@ class Worker:
 
     @cached_property
     def _knowledge(self) -> KnowledgeBase:
-        read = lru_cache(_REMEMBERED_READS)(partial(_ask, self._desk.read))
-        layers = [_Layer(partial(read, n)) for n in range(1 + len(self._settings.knowledge))]
-        wikimedia = _Wikimedia(self._desk, read.cache_clear) if self._settings.online else None
-        sources = Sources(_ask(self._desk.glossary), cast(Any, layers), cast(Any, wikimedia))
+        layers = [_Replica(self._desk, n) for n in range(1 + len(self._settings.knowledge))]
+        wikimedia: Any = _Wikimedia(self._desk, layers[0]) if self._settings.online else None
+        sources = Sources(_ask(self._desk.glossary), [*layers], wikimedia)
         return KnowledgeBase(self._settings, sources)
 
 
-class _Layer:
-    """Stands in for one of the desk's stores."""
+class _Replica(Store):
+    """A copy of one of the desk's stores. Asking the desk for each name would make it the limit."""
 
-    def __init__(self, read: Callable[[str, Any], Any]) -> None:
-        self._read = read
+    def __init__(self, desk: Any, layer: int) -> None:
+        super().__init__()
+        self._changes = partial(_ask, desk.changes, layer)
+        with TemporaryDirectory() as folder:
+            with Path(folder, "backup").open("wb") as file:
+                while chunk := _ask(desk.chunk, layer, file.tell()):
+                    file.write(chunk)
+            self._mark = self.restore(Path(file.name))
 
-    def ids(self, name: str) -> list[str]:
-        return list(self._read("ids", name))
-
-    def get(self, ids: Iterable[str]) -> dict[str, Entity]:
-        return dict(self._read("get", tuple(ids)))
+    def catch_up(self) -> None:
+        while changes := self._changes(self._mark):
+            self.put(Entity.model_validate_json(data) for _, data in changes)
+            self._mark = changes[-1][0]
 
 
 class _Wikimedia:
-    """Stands in for the desk's. Any call may add to the store, so what was read is forgotten."""
+    """Stands in for the desk's, any call to which may add to the store."""
 
-    def __init__(self, desk: Any, forget: Callable[[], None]) -> None:
-        self._desk, self._forget = desk, forget
+    def __init__(self, desk: Any, store: _Replica) -> None:
+        self._desk, self._store = desk, store
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
-        self._forget()
-        return partial(_ask, self._desk.wikimedia, method)
+        def call(*arguments: Any) -> Any:
+            answer = _ask(self._desk.wikimedia, method, *arguments)
+            self._store.catch_up()
+            return answer
+
+        return call
 
 
 def _ask(method: Any, *arguments: Any) -> Any:

@@ -4,6 +4,7 @@ import logging
 import math
 import os
 import pickle
+import socket
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -12,8 +13,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 import ray
+import ray.data
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
@@ -26,6 +29,7 @@ from explicitate.llm.protocol import Usage
 
 # Results come back a block at a time, but Ray is slow to plan very many.
 _MOST_BLOCKS = 2000
+_ENVIRONMENT = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_BACKEND_LOG_LEVEL": "fatal"}
 _QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
 
 
@@ -104,7 +108,7 @@ def _start(address: str) -> None:
     if "://" in address:
         raise InputError("Ray Data needs a node of the cluster: run there, with --ray auto")
     with ExitStack() as stack:
-        stack.enter_context(patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"))
+        stack.enter_context(patch.dict(os.environ, _ENVIRONMENT))
         if address == "local":
             # Ray has no options for these. It would listen on every interface, and its API server
             # asks cloud metadata services where it runs, even with usage statistics off.
@@ -112,12 +116,16 @@ def _start(address: str) -> None:
             stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
             stack.enter_context(patch("ray._private.node.Node.start_api_server"))
         try:
+            if address not in {"auto", "local"}:
+                # Ray would keep trying a wrong address for many minutes.
+                url = urlsplit(f"//{address}")
+                if not (url.hostname and url.port):
+                    raise ValueError(address)
+                socket.create_connection((url.hostname, url.port), timeout=10).close()
             ray.init(address, **_QUIET)
         except ValueError:
-            raise InputError(
-                f"{address!r} is no Ray address: use auto, local or HOST:PORT"
-            ) from None
-        except ConnectionError:
+            raise InputError(f"no Ray address {address!r}: use auto, local or HOST:PORT") from None
+        except OSError:
             raise ExplicitateError(f"no Ray cluster answers at {address}") from None
 
 

@@ -91,41 +91,43 @@ def resuming(target: Path, signature: str) -> Iterator[Progress]:
     Progress under another signature stays until then, so a mistyped option loses nothing.
     """
     folder = target.with_name(f".{target.name}.resume")
-    path = folder / f"{signature}.sqlite"
     with creating(target):
         folder.mkdir(mode=0o700, exist_ok=True)
     try:
         lock = FileLock(folder / "lock").acquire(blocking=False)
     except Timeout:
         raise ExplicitateError(f"another run is writing {target}") from None
-    is_finished = False
     try:
-        with lock:
-            for draft in folder.glob(".*"):
-                draft.unlink()
-            if not path.exists() and any(folder.glob("*.sqlite")):
-                log.warning(
-                    "The input or the settings have changed since the last run: starting anew."
-                )
-            with _kept_if_useful(path) as progress:
-                yield progress
-            is_finished = True
-    finally:
-        if is_finished or not any(folder.glob("*.sqlite")):
+        with lock, _opened(folder / f"{signature}.sqlite") as progress:
+            yield progress
+    except BaseException:
+        if not any(folder.glob("*.sqlite")):
             shutil.rmtree(folder, ignore_errors=True)
+        raise
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
-def _kept_if_useful(path: Path) -> Iterator[Progress]:
-    is_useful = path.exists()
+def _opened(path: Path) -> Iterator[Progress]:
+    """If the run fails, its drafts go, and so does progress that holds no result."""
+    _remove_drafts(path.parent)
+    is_worth_keeping = True
+    if not path.exists() and any(path.parent.glob("*.sqlite")):
+        log.warning("The input or the settings have changed since the last run: starting anew.")
     try:
         with closing(Progress(path)) as progress:
             try:
                 yield progress
             except BaseException:
-                if is_useful := bool(progress.units(done=True)):
+                if is_worth_keeping := bool(progress.units(done=True)):
                     log.warning("Progress is saved: run the same command to go on.")
                 raise
     finally:
-        if not is_useful:
+        _remove_drafts(path.parent)
+        if not is_worth_keeping:
             path.unlink(missing_ok=True)
+
+
+def _remove_drafts(folder: Path) -> None:
+    for draft in folder.glob(".*"):
+        draft.unlink()

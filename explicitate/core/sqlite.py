@@ -32,6 +32,13 @@ def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
     return connection
 
 
+def temporary(schema: str) -> sqlite3.Connection:
+    """A database on disk that goes with its connection, even if the process is killed."""
+    connection = sqlite3.connect("", check_same_thread=False)
+    connection.executescript(schema)
+    return connection
+
+
 @retry(
     retry=retry_if_exception_message("database is locked"),
     stop=stop_after_delay(_PATIENCE),

@@ -1,12 +1,14 @@
 """The SQLite store: the offline base, and the cache of what Wikimedia has answered."""
 
 import json
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from explicitate.core.sqlite import connect
+from explicitate.core.sqlite import connect, temporary
 from explicitate.knowledge.entity import Entity, name_key
 
 FORMAT_VERSION = 1
@@ -22,8 +24,8 @@ _WRITE_BATCH = 5000
 class Store:
     """Entities by id and by name."""
 
-    def __init__(self, path: Path) -> None:
-        self._db = connect(path, _SCHEMA, FORMAT_VERSION)
+    def __init__(self, path: Path | None = None) -> None:
+        self._db = connect(path, _SCHEMA, FORMAT_VERSION) if path else temporary(_SCHEMA)
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM entities").fetchone()[0])
@@ -69,6 +71,21 @@ class Store:
             ((id, entity.model_dump_json(exclude_unset=True)) for id, entity in merged.items()),
         )
         self._db.executemany("INSERT INTO names VALUES (?, ?)", _index(merged))
+
+    def back_up(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+
+    def restore(self, path: Path) -> int:
+        """Become a copy of a backup. Returns the mark from which to follow the original."""
+        with closing(sqlite3.connect(path)) as copy:
+            copy.backup(self._db)
+        return int(self._db.execute("SELECT max(rowid) FROM entities").fetchone()[0] or 0)
+
+    def changes(self, mark: int) -> list[tuple[int, str]]:
+        """The next entities written since `mark`, as JSON, each behind its own mark."""
+        query = "SELECT rowid, data FROM entities WHERE rowid > ? ORDER BY rowid LIMIT ?"
+        return self._db.execute(query, [mark, _WRITE_BATCH]).fetchall()
 
     def recall(self, questions: Iterable[str], max_age: float) -> dict[str, str]:
         """The answers that a service gave in the last `max_age` seconds."""

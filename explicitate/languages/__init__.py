@@ -25,6 +25,7 @@ from explicitate.languages.spanish import SPANISH
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
     from spacy.tokenizer import Tokenizer
+    from spacy.tokens import Doc
 
 GRAMMARS = {
     "en": ENGLISH,
@@ -41,6 +42,8 @@ _INFIXES = [r"[\[\]()]", r"['’]s(?=\[)"]
 _NATIVE_ZIPF = 2.5
 _EVERYDAY_ZIPF = 3.5
 _DICTIONARIES = DefaultDictionaryFactory()
+_WORDS_KEPT = wordfreq.CACHE_SIZE = 20_000
+"""In each cache, so that memory stays flat over a long run."""
 
 
 class Language:
@@ -49,8 +52,8 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.grammar = GRAMMARS.get(code, Grammar())
-        self.lemma = lru_cache(maxsize=100_000)(self._lemma)
-        self.is_noun = lru_cache(maxsize=100_000)(self._is_noun)
+        self.lemma = lru_cache(maxsize=_WORDS_KEPT)(self._lemma)
+        self.is_noun = lru_cache(maxsize=_WORDS_KEPT)(self._is_noun)
 
     @cached_property
     def nlp(self) -> "Pipeline":
@@ -64,6 +67,12 @@ class Language:
         cast("Tokenizer", nlp.tokenizer).infix_finditer = infixes.finditer
         nlp.add_pipe("sentencizer")
         return nlp
+
+    def tokens(self, text: str) -> "Doc":
+        # spaCy remembers every word that it has met, so a long run starts afresh now and then.
+        if len(self.nlp.vocab) > _WORDS_KEPT:
+            vars(self).pop("nlp", None)
+        return self.nlp(text)
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -174,7 +183,7 @@ def trained_pipeline(name: str) -> "Pipeline":
         raise InputError(f"no spaCy pipeline {name}: run python -m spacy download {name}") from None
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=_WORDS_KEPT)
 def _zipf(text: str, code: str) -> float:
     return float(wordfreq.zipf_frequency(text, code))
 

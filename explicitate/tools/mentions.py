@@ -97,7 +97,7 @@ def split_sentences(text: str, language_code: str) -> list[list[Word]]:
     sentences: list[list[Word]] = []
     # spaCy peels punctuation off one mark at a time, which is quadratic in an unbroken stretch.
     tame = _UNBROKEN.sub(lambda stretch: "x" * len(stretch[0]), text)
-    for token in language(language_code).nlp(tame):
+    for token in language(language_code).tokens(tame):
         if token.is_sent_start or (token.is_space and _ends_line(text, token.idx, token.text)):
             # spaCy leaves a sentence's opening quotation mark with the sentence before.
             last = sentences[-1][-1] if sentences and sentences[-1] else None
