@@ -284,6 +284,6 @@ def test_a_copy_of_a_store_can_follow_it(tmp_path):
 def test_the_tokenizer_does_not_remember_every_word(monkeypatch):
     monkeypatch.setattr("explicitate.languages._WORDS_KEPT", 2000)
     english = Language("en")
-    english.tokens(" ".join(f"w{number}" for number in range(2000)))
+    english.tokens(" ".join(f"w{number}" for number in range(2001)))
     assert [token.text for token in english.tokens("It's new.")] == ["It", "'s", "new", "."]
     assert len(english.nlp.vocab) < 2000

@@ -66,11 +66,12 @@ class Language:
         infixes = spacy.util.compile_infix_regex([*(nlp.Defaults.infixes or []), *_INFIXES])
         cast("Tokenizer", nlp.tokenizer).infix_finditer = infixes.finditer
         nlp.add_pipe("sentencizer")
+        self._most_words = len(nlp.vocab) + _WORDS_KEPT
         return nlp
 
     def tokens(self, text: str) -> "Doc":
         # spaCy remembers every word that it has met, so a long run starts afresh now and then.
-        if len(self.nlp.vocab) > _WORDS_KEPT:
+        if len(self.nlp.vocab) > self._most_words:
             vars(self).pop("nlp", None)
         return self.nlp(text)
 
