@@ -1,7 +1,6 @@
 """Bad rows, column names, Parquet and line-aligned files."""
 
 import csv
-import datetime
 import io
 import json
 
@@ -128,6 +127,8 @@ def test_columns_can_have_other_names(run):
 
 def test_a_nested_field_can_be_named_and_a_column_ignored(run):
     row = {"translation": {"en": BEFORE}, "source": 7}
+    with pytest.raises(InputError, match=r"as in translation\.en"):
+        run("a.jsonl", lines(row))
     columns = {"translation": "translation.en", "source": ""}
     (output,) = json_rows(run("a.jsonl", lines(row), columns=columns))
     assert (output["input_translation"], output["source"]) == (row["translation"], 7)
@@ -142,7 +143,7 @@ def test_rows_can_be_one_document(run):
 def test_parquet_columns_keep_their_types(run):
     table = pa.table(
         {
-            "day": [datetime.date(2020, 1, 2), None],
+            "day": pa.array([2**30, None], pa.date32()),
             "Translation": pa.array([BEFORE, None]).dictionary_encode(),
             "text": pa.array([1, 2], pa.int8()),
             "vector": [[0.5], []],

@@ -34,7 +34,9 @@ class Parquet(Rows):
                 )
 
     def __iter__(self) -> Iterator[Row]:
-        records = (record for batch in self._batches() for record in batch.to_pylist())
+        # Dates only pass through, and Python cannot hold all that Arrow can.
+        names = [field.name for field in self._schema if not pa.types.is_temporal(field.type)]
+        records = (record for batch in self._batches(names) for record in batch.to_pylist())
         return (self._row(f"row {number}", record) for number, record in enumerate(records, 1))
 
     def write(self, additions: Iterable[Addition], columns: Columns, draft: Path) -> None:
@@ -56,9 +58,9 @@ class Parquet(Rows):
             if group:
                 writer.write_table(pa.Table.from_batches(group))
 
-    def _batches(self) -> Iterator[pa.RecordBatch]:
+    def _batches(self, names: list[str] | None = None) -> Iterator[pa.RecordBatch]:
         with self._open() as file:
-            yield from file.iter_batches(_READ_ROWS, use_threads=False)
+            yield from file.iter_batches(_READ_ROWS, columns=names, use_threads=False)
 
     @contextmanager
     def _open(self) -> Iterator[pq.ParquetFile]:

@@ -107,7 +107,9 @@ def segment(row: Mapping[str, Any], defaults: Defaults) -> Segment:
     values = [fields.get(name, "") for name in FIELDS]
     for name, value in zip(FIELDS, values, strict=True):
         if not isinstance(value, str):
-            raise InputError(f'"{name}" must be a string')
+            inner = next(iter(value), None) if isinstance(value, dict) else None
+            hint = f": name the column to use, as in {name}.{inner}" if inner else ""
+            raise InputError(f'"{name}" must be a string{hint}')
         if stray := _SURROGATE.search(value):
             raise InputError(f'character {stray.end()} of "{name}" is not valid Unicode')
     translation, source, doc, origin, readers, context = values
