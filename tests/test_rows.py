@@ -152,7 +152,7 @@ def test_parquet_columns_keep_their_types(run):
     output = pq.read_table(run("a.parquet", table))
     for before, after in (("day", "day"), ("text", "input_text"), ("vector", "vector")):
         assert output[after].equals(table[before])
-    good, bad = output.to_pylist()
+    good, bad = output.drop_columns("day").to_pylist()
     assert (good["text"], json.loads(good["edits"])[0]["start"], good["error"]) == (AFTER, 8, None)
     assert bad["error"].startswith("row 2: the row has neither")
     assert pq.read_table(run("b.parquet", output)).column_names == output.column_names
