@@ -29,6 +29,7 @@ from explicitate.tools.alignment import Aligner, EmbeddingAligner
 from explicitate.tools.toolkit import Toolkit
 
 if TYPE_CHECKING:
+    from explicitate.agents.assistant.assistant import Assistant
     from explicitate.agents.reviser.reviser import Reviser
 
 
@@ -173,6 +174,17 @@ class Explicitator:
             return Reviser(self.model, self.knowledge, self._aligner, self.settings, self._lock)
 
     @cached_property
+    def assistant(self) -> "Assistant":
+        """Holds conversations: `assistant.start().send("...")`."""
+        from explicitate.agents.assistant.assistant import Assistant
+        from explicitate.agents.assistant.desk import Means
+
+        reviser = self.reviser
+        return Assistant(
+            Means(self.stream, reviser, self.model, self.knowledge, self.settings, self._lock)
+        )
+
+    @cached_property
     def _system(self) -> System:
         return build_system(self.settings, self.model, self.knowledge, self._aligner)
 
@@ -180,6 +192,7 @@ class Explicitator:
         with self._lock:
             self.model.close()
             vars(self).pop("_system", None)
+            vars(self).pop("assistant", None)
             if knowledge := vars(self).pop("knowledge", None):
                 knowledge.close()
 
