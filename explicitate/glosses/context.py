@@ -54,7 +54,11 @@ class Context:
     def is_nominal(self, word: Word) -> bool:
         """Whether a word may be a common noun or an adjective."""
         if self.grammar.capitalises_nouns:
-            return self.tongue.is_noun(word.text)
+            # The first word of a sentence has its capital anyway.
+            opens = word in self.left[-1:] and self.tongue.is_common_word(word.text)
+            is_role = word.lower in self.grammar.roles or word.lower in self.grammar.kinds
+            is_other = word.lower in self.tongue.stop_words or (opens and not is_role)
+            return self.tongue.is_noun(word.text) and not is_other
         if word.is_capitalised:
             return word.lower in self.grammar.demonyms
         is_other = word.text in self.tongue.stop_words or self.grammar.is_adverb(word.text)

@@ -1,4 +1,4 @@
-"""Edits that only insert, punctuated for a quotation, brackets or a subtitle."""
+"""Edits on words that are not names, punctuated for a quotation, brackets or a subtitle."""
 
 import re
 from bisect import bisect_right
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from explicitate.core.result import Edit, Evidence
 from explicitate.core.segment import Segment, Span
-from explicitate.core.taxonomy import EditType, Placement
+from explicitate.core.taxonomy import EditType, Placement, Style
 
 # Each runs from its opening mark to its closing one, or to the end of the line.
 _QUOTATION = re.compile(
@@ -25,12 +25,25 @@ class Why(NamedTuple):
     evidence: Evidence
 
 
+def replacement(span: Span, text: str, why: Why) -> Edit:
+    return Edit(
+        start=span.start,
+        end=span.end,
+        text=text,
+        style=Style.REPLACE,
+        type=why.type,
+        reason=why.reason,
+        evidence=[why.evidence],
+    )
+
+
 class Inserter:
     """Its methods yield an edit, or nothing where the segment allows none."""
 
-    def __init__(self, segment: Segment, commas: str | None) -> None:
+    def __init__(self, segment: Segment, commas: str | None, *, is_editorial: bool = False) -> None:
         """`commas` words an aside where parentheses are not allowed: ", or {}"."""
         self._text, self._placements, self._commas = segment.translation, segment.placements, commas
+        self._is_editorial = is_editorial
 
     def is_quoted(self, span: Span) -> bool:
         return bisect_right(self._quotations, span.start) % 2 == 1
@@ -38,7 +51,8 @@ class Inserter:
     def parenthesis(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
         # Words added to a quotation must show as added.
         is_square = (
-            self.is_quoted(span)
+            self._is_editorial
+            or self.is_quoted(span)
             or bisect_right(self._brackets, span.start) % 2 == 1
             or self._text.startswith(" (", span.end)
         )

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from explicitate.core.result import Edit, Evidence
 from explicitate.core.segment import Segment, Span
-from explicitate.core.taxonomy import EditType, SkipReason, Style
-from explicitate.glosses.insertions import Inserter, Why
+from explicitate.core.taxonomy import EditType, SkipReason
+from explicitate.glosses.insertions import Inserter, Why, replacement
 from explicitate.glosses.offer import Offer
 from explicitate.tools.measurements import Conversion, Quantity, convert
 from explicitate.tools.measurements.currencies import Currency
@@ -126,12 +126,4 @@ class _Glosser:
         if article and self._locale.language == "en":
             start = article.start()
             text = f"{article[1][0]}{'n' if _TAKES_AN.match(text) else ''} {text}"
-        yield Edit(
-            start=start,
-            end=end,
-            text=text,
-            style=Style.REPLACE,
-            type=why.type,
-            reason=why.reason,
-            evidence=[why.evidence],
-        )
+        yield replacement(Span(start, end), text, why)

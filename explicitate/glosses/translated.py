@@ -40,7 +40,10 @@ def check_round_trip(text: str, draft: Phrase) -> None:
     # A newspaper may come back as a daily, but a senator must not come back as a governor.
     is_same_kind = {head.key for head in back.heads} & draft.keys or domains(kinds) - {PERSON}
     decisive = grammar.qualifiers | grammar.unique
-    is_changed = len(new) > 1 or any(t.is_country or t.key in decisive for t in [*new, *lost])
+    # One word may give way to a synonym, but none may be added.
+    is_changed = len(new) > min(len(lost), 1) or any(
+        term.is_country or term.key in decisive for term in [*new, *lost]
+    )
     if is_changed or not is_same_kind:
         raise RejectedError(f'the translation means "{text}"')
 

@@ -19,7 +19,8 @@ _NOTE_WORDS = 70
 def plain_glosses(sense: Sense, context: Context, max_words: int) -> Iterator[Gloss]:
     """Every cut of the evidence that passes the checks, the fullest first."""
     names = [fact.text for fact in sense.of_kind(Kind.NAME)] if is_acronym(context.name) else []
-    cuts = [cut for fact in sense.descriptions for cut in _cuts(fact)]
+    facts = sorted(sense.descriptions, key=lambda fact: fact.kind is Kind.CLASS)
+    cuts = [cut for fact in facts for cut in _cuts(fact)]
     is_place = PLACE in domains(sense.categories) and not context.is_term
     places = [fact.text for fact in sense.of_kind(Kind.PLACE)] if is_place else []
     for text in dict.fromkeys([*names[:1], *cuts, *places]):
