@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from explicitate import prompts
 from explicitate.core.result import Edit, Result
-from explicitate.core.segment import Segment, batches
+from explicitate.core.segment import Ranges, Segment, Span, batches
 from explicitate.core.taxonomy import Style
 from explicitate.llm.protocol import LanguageModel
 from explicitate.tools.rewriting import rewrite
@@ -28,7 +28,9 @@ class PlainRewriter:
                 if rewritten is None:
                     yield Result(translation=text, text=text, error="the model gave no whole reply")
                 else:
-                    yield Result.of(text, diff(text, rewritten))
+                    protected, edits = Ranges(segment.protected), diff(text, rewritten)
+                    free = [e for e in edits if not protected.overlaps(Span(e.start, e.end))]
+                    yield Result.of(text, free)
 
 
 def diff(old: str, new: str) -> list[Edit]:

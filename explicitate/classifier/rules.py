@@ -16,6 +16,7 @@ from explicitate.survey.memory import with_memories
 from explicitate.survey.namesakes import is_distinctive, is_namesake, is_regnal
 from explicitate.survey.sheet import all_cases
 from explicitate.tools.categories import SETTLEMENT
+from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense
 
 _DOMINANCE = 4
@@ -97,7 +98,11 @@ def _prevails(best: Sense, rival: Sense) -> bool:
 def _word(case: Case, length: Length) -> None:
     assert case.sense
     lead = lead_gloss(case.sense, case.context.tongue.code) if length is Length.LONG else None
-    where = location(case.sense) if case.sense.original else None
-    case.gloss = lead or next(plain_glosses(case.sense, case.context, MAX_WORDS[length]), where)
+    glosses = plain_glosses(case.sense, case.context, MAX_WORDS[length])
+    # A bare class ("district", "device") will do only for a short gloss.
+    classes = {fact.evidence for fact in case.sense.of_kind(Kind.CLASS)}
+    if length is not Length.SHORT and not case.sense.is_person:
+        glosses = (gloss for gloss in glosses if not classes.issuperset(gloss.evidence))
+    case.gloss = lead or next(glosses, None) or location(case.sense)
     if case.gloss is None:
         case.leave(SkipReason.NO_EVIDENCE, "word", "the entry says nothing usable in this language")

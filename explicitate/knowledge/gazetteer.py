@@ -14,7 +14,6 @@ from explicitate.knowledge.entity import COUNTRY, LOCATED_IN, Entity, name_key
 from explicitate.knowledge.pack import indexed
 from explicitate.knowledge.store import Store
 
-REGIONS = "iso-3166-2"
 _REVISION = 2
 _TOWN = 100_000
 _LANGUAGES = ("en", "de", "es", "fr", "it", "pt", "pl")
@@ -57,7 +56,7 @@ def _places() -> Iterator[Entity]:
         kind = _PLAIN_KINDS.get(region.type.lower(), region.type.lower())
         yield Entity(
             id=f"iso:{region.code}",
-            source=REGIONS,
+            source="iso-3166-2",
             url=f"https://www.iso.org/obp/ui/#iso:code:3166:{region.country_code}",
             labels=_region_names(region.name, translations),
             descriptions={"en": f"{kind} in {_in_english(region.country_code)}"},

@@ -9,8 +9,14 @@ _VOWEL_SOUND = re.compile(
     r"|8|1[18](\d\d)?(?!\d)|[FHLMNRSX](?![a-zà-ž])"
 )
 _NOMINAL_LY = ("family", "daily", "weekly", "monthly", "assembly", "supply")
-_ADVERBS = words("best well also now often still once twice next")
+_ADVERBS = words("""
+    also best earlier later next now often once overnight soon still today tomorrow tonight twice
+    well yesterday
+""")
 _IRREGULAR_PASTS = words("""
+    awoke bent bit bitten bled blew blown burnt crept drank dug eaten fed forbade forgave forgot
+    froze gone hid hidden hurt knelt leapt learnt lit ridden risen shut slept slew slid sprang stole
+    stolen stuck swam torn tore understood wept woke
     arose ate beat became began begun bore born borne bought broke broken brought built came caught
     chose chosen cut dealt drawn drew driven drove fell felt fled flew flown fought found gave given
     got grew grown heard held hit hung kept knew known laid lay led left lent let lost made meant

@@ -7,13 +7,12 @@ from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses import existing
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
-from explicitate.knowledge.gazetteer import REGIONS
 from explicitate.languages import language
 from explicitate.survey.case import Case, pending
-from explicitate.tools.categories import SETTLEMENT
+from explicitate.tools.categories import AREA, SETTLEMENT
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import describe, look_up
+from explicitate.tools.lookup import look_up
 from explicitate.tools.mentions import is_acronym
 from explicitate.tools.terms import is_culture_bound
 
@@ -57,8 +56,8 @@ def _is_explained(case: Case, knowledge: KnowledgeBase) -> bool:
         return False
     # "Fresno, California".
     if SETTLEMENT in best.categories and (place := existing.following_place(context)):
-        regions = [found for found in knowledge.places(place) if found.source == REGIONS]
-        if any(s.countries & best.countries for s in describe(knowledge, regions, "en")):
+        around = look_up(knowledge, [place], case.segment.audience.locale)
+        if any(AREA in s.categories and s.countries & best.countries for s in around):
             return True
     return len(case.senses) == 1 and existing.is_located(context, best, case.segment.translation)
 

@@ -8,10 +8,11 @@ PERSON = "person"
 PLACE = "place"
 VEHICLE = "vehicle"
 SETTLEMENT = "place/settlement"
+AREA = "place/area"
 BUILDING = "place/building"
 QUARTERS = {"neighborhood", "neighbourhood", "quarter", "district", "suburb", "borough"}
 # Where each country has its own arrangements: schools, offices, authorities, divisions.
-SYSTEMS = {"group/public", "person/power", "place/area", "system"}
+SYSTEMS = {"group/public", "person/power", AREA, "system"}
 BORDER_CROSSING = {"place/water", "place/relief"}
 
 _NOUNS = {
@@ -42,7 +43,7 @@ _NOUNS = {
         city town village commune comune municipality capital settlement seat port resort parish
         suburb borough neighborhood neighbourhood quarter hamlet district
     """,
-    "place/area": """
+    AREA: """
         region province department departement county state community voivodeship
         territory area land country kingdom empire duchy colony viceroyalty republic canton oblast
         island archipelago peninsula

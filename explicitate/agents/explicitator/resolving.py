@@ -8,7 +8,7 @@ from explicitate.core.result import Evidence
 from explicitate.core.segment import Span
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType, SkipReason
-from explicitate.glosses.asides import asides
+from explicitate.glosses.insertions import Inserter, Why, replacement
 from explicitate.glosses.offer import Offer
 from explicitate.languages import language
 from explicitate.llm.protocol import LanguageModel, Request
@@ -49,13 +49,18 @@ def resolve(sheets: list[Sheet], model: LanguageModel, settings: Settings) -> No
 
 
 def _offer(sheet: Sheet, reference: Reference, words: str, settings: Settings) -> None:
-    is_deixis = reference.type is EditType.DEIXIS
-    evidence = Evidence(source="context" if is_deixis else "document", text=reference.passage)
-    if words not in _around(sheet, reference.span):
-        edits = asides(
-            sheet.segment, reference.span, words, reference.type, evidence, replace=settings.replace
-        )
-        sheet.offers.append(Offer(reference.span, edits, topic=f"{reference.type} {words}"))
+    span, kind = reference.span, reference.type
+    if words in _around(sheet, span):
+        return
+    source = "context" if kind is EditType.DEIXIS else "document"
+    reason = f'The readers may not know what "{span.of(sheet.segment.translation)}" stands for.'
+    why = Why(kind, reason, Evidence(source=source, text=reference.passage))
+    # Square brackets are how editors mark what they put in a speaker's mouth.
+    edits = list(Inserter(sheet.segment, ", {}", is_editorial=True).aside(span, words, why))
+    # Only a subject pronoun can give way to a name with nothing else changing.
+    if settings.replace and kind is EditType.REFERENT:
+        edits.insert(0, replacement(span, words, why))
+    sheet.offers.append(Offer(span, edits, topic=f"{kind} {words}"))
 
 
 def _around(sheet: Sheet, span: Span) -> str:
