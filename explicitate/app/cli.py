@@ -10,6 +10,7 @@ import typer
 
 from explicitate.app import (
     BAD_INPUT,
+    chat,
     classifier,
     detect,
     display,
@@ -31,6 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(run.app)
+app.add_typer(chat.app)
 app.add_typer(detect.app)
 app.add_typer(classifier.app)
 app.add_typer(serve.app)

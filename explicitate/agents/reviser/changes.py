@@ -15,6 +15,10 @@ class CannotReviseError(InputError):
     """Says, in a sentence for the reviewer, why a change cannot be made."""
 
 
+class UnsureError(CannotReviseError):
+    """The sources have entries for the name, and the reviewer must say which is meant."""
+
+
 class _Change(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 

@@ -150,7 +150,7 @@ class Reviser:
             case.sense = found[0]
         if case.sense is None:
             options = listed(found, case.name)
-            raise subject.refusal(f"it may be {options}, but that is not sure. Say what is meant")
+            raise changes.UnsureError(f"“{case.name}” may be {options}. Please say what is meant.")
         return self._explained(subject, None if case.skip else case.gloss)
 
     def _reinterpret(self, subject: Subject, meaning: str) -> Result:

@@ -44,17 +44,17 @@ class Scheduler:
         self.tokens_computed = 0
 
     @torch.inference_mode()
-    def run(self, tasks: Sequence[Task], before_pass: Callable[[], None] = lambda: None) -> None:
-        """`before_pass` may end the run with `StoppedError`, which keeps earlier runs' prefixes."""
+    def run(self, tasks: Sequence[Task], after_pass: Callable[[], None] = lambda: None) -> None:
+        """`after_pass` may end the run with `StoppedError`, which keeps earlier runs' prefixes."""
         # In sorted order, the prompt that shares most with a task is the one just before it.
         waiting = deque(sorted(tasks, key=lambda task: task.unread))
         active: list[Task] = []
         earlier = {id(kept): kept for kept in self._kept}
         try:
             while waiting or active:
-                before_pass()
                 self._pass(self._fill(active, waiting))
                 active = [task for task in active if task.unread]
+                after_pass()
         except StoppedError:
             unwritten = [kept.path for kept in self._kept if id(kept) not in earlier]
             for path in unwritten + [task.path for task in active]:

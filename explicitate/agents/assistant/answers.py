@@ -1,0 +1,113 @@
+"""What the assistant says: all worded from results and evidence, and none of it by a model."""
+
+from collections.abc import Iterable, Sequence
+
+from explicitate.agents.assistant.readers import in_words
+from explicitate.agents.assistant.referring import name_at
+from explicitate.agents.assistant.state import Passage
+from explicitate.agents.explicitator.choosing import entry
+from explicitate.agents.reviser.subject import span_of
+from explicitate.agents.reviser.wording import USER, gloss_of
+from explicitate.core.result import Edit, Evidence, Result
+from explicitate.core.segment import Span
+from explicitate.core.taxonomy import SkipReason
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.tools.distance import measure_distance
+from explicitate.tools.facts import lead_evidence
+from explicitate.tools.lookup import Sense
+
+HELP = """\
+Paste a translation, its source or both, and I will add what your readers lack. Then you can:
+- ask: “why did you explain that?”, “who is …?”
+- change a gloss: “shorter”, “make it a footnote”, “not that one”, “call it …”, “explain … too”
+- correct me: “I meant the city, not the club”, “my readers are Canadian”, “undo”
+- make a rule: “always leave … alone”
+If I take a passage for a request, put it in quotation marks."""
+
+LEFT_ALONE = {
+    SkipReason.FAMILIAR: "these readers know it",
+    SkipReason.ALREADY_EXPLAINED: "the text already explains it",
+    SkipReason.INSIDE_GLOSS: "it stands inside another explanation",
+    SkipReason.REPEAT: "the readers have met it before",
+    SkipReason.GLOSSARY: "your glossary says so",
+    SkipReason.PROTECTED: "the file protects it",
+    SkipReason.NOT_FOUND: "no source was found",
+    SkipReason.LOOKUP_FAILED: "the look-up failed",
+    SkipReason.UNSURE: "it is not sure which entry is meant",
+    SkipReason.NO_EVIDENCE: "its entry says nothing usable",
+    SkipReason.OVER_BUDGET: "there is no room",
+    SkipReason.NO_PLACE: "no gloss fits the sentence there",
+    SkipReason.TYPE_OFF: "that kind of edit is turned off",
+    SkipReason.MODEL_FAILED: "the model gave no usable reply",
+    SkipReason.REJECTED: "you took its gloss out",
+}
+_LEAD_SENTENCES = 2
+_SENSES = 4
+
+
+def summary(passage: Passage) -> str:
+    result, readers = passage.result, in_words(passage.segment.audience)
+    lines = [f"For {readers}, I added{':' if result.edits else ' nothing.'}"]
+    if passage.segment.needs_translation:
+        lines.insert(0, "The translation is the model's own, so please check it.")
+    for number, edit in enumerate(result.edits, 1):
+        lines.append(f"{number}. {described(edit, result)}")
+    names: dict[SkipReason, dict[str, None]] = {}
+    for skip in result.skipped:
+        names.setdefault(skip.reason, {})[name_at(span_of(skip), result)] = None
+    lines += [f"Left alone, as {LEFT_ALONE[why]}: {', '.join(names[why])}." for why in names]
+    return "\n".join(lines)
+
+
+def described(edit: Edit, result: Result) -> str:
+    return f"{name_at(span_of(edit), result)}: {gloss_of(edit)} ({_sources(edit.evidence)})"
+
+
+def why(span: Span, passage: Passage) -> str:
+    """Why words have their edit, or have none."""
+    result, segment = passage.result, passage.segment
+    name = name_at(span, result)
+    for edit in (edit for edit in result.edits if span_of(edit).overlaps(span)):
+        origin = segment.source_locale
+        gap = measure_distance(name, segment.audience.locale, origin).gap
+        lines = [f"I explained “{name}”. {edit.reason or ''}".strip()]
+        if origin and edit.entity and gap >= 0.5:
+            lines[0] += (
+                f" The name is about {float(f'{10**gap:.1g}'):,.0f} times as common in "
+                f"{origin.language_name} as in {segment.audience.locale.language_name}."
+            )
+        return "\n".join([*lines, *map(_quoted, edit.evidence)])
+    for skip in (skip for skip in result.skipped if span_of(skip).overlaps(span)):
+        return f"I left “{name}” alone: {LEFT_ALONE[skip.reason]}."
+    return f"I left “{name}” alone: I did not take it for a name or a foreign term."
+
+
+def about(name: str, senses: Sequence[Sense], knowledge: KnowledgeBase) -> str:
+    """What the sources say that a name is."""
+    senses = [sense for sense in senses if sense.fullest.descriptions]
+    if not senses:
+        hint = "" if knowledge.wikimedia else " Only this machine's sources were searched."
+        return f"I found no source for “{name}”, and I will not guess.{hint}"
+    if len(senses) > 1:
+        lines = [
+            f"{number}. {entry(sense, name)} ({_sources([sense.fullest.descriptions[0].evidence])})"
+            for number, sense in enumerate(senses[:_SENSES], 1)
+        ]
+        return "\n".join([f"The sources have several entries for “{name}”:", *lines])
+    (sense,) = senses
+    evidence = [sense.fullest.descriptions[0].evidence]
+    code = sense.fullest.language_code or "en"
+    if article := knowledge.article(sense.entity, code):
+        entity = sense.entity.model_copy(update={"summaries": {code: article}})
+        if lead := lead_evidence(entity, code, _LEAD_SENTENCES):
+            evidence = [*(e for e in evidence if e.url != lead.url), lead]
+    return "\n".join([f"{sense.label}:", *map(_quoted, evidence)])
+
+
+def _quoted(evidence: Evidence) -> str:
+    return f"“{evidence.text}” ({_sources([evidence])})"
+
+
+def _sources(evidence: Iterable[Evidence]) -> str:
+    named = ("your own wording" if e.source == USER else e.url or e.source for e in evidence)
+    return f"source: {', '.join(dict.fromkeys(named)) or 'none'}"

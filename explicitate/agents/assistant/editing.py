@@ -1,0 +1,113 @@
+"""Making the changes that a user's words ask for, and saying what came of them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from explicitate.agents.assistant import answers
+from explicitate.agents.assistant.desk import Desk
+from explicitate.agents.assistant.referring import is_plural, is_vague, name_at, ordinal, refer
+from explicitate.agents.assistant.state import Call
+from explicitate.agents.reviser import changes
+from explicitate.agents.reviser.changes import CannotReviseError, Change, UnsureError
+from explicitate.agents.reviser.subject import span_of
+from explicitate.core.errors import InputError
+from explicitate.core.result import Edit
+from explicitate.core.segment import Span
+from explicitate.core.taxonomy import Placement, SkipReason
+
+
+class Editor:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    def find(
+        self, name: str, *, must_be_clear: bool = False, may_be_none: bool = False
+    ) -> list[Span]:
+        """What the words refer to, which is then in focus. If that is unclear, a question."""
+        result = self.desk.passage.result
+        spans = refer(name, result, self.desk.focus)
+        if not spans and not is_vague(name):
+            raise InputError(f"I cannot find “{name}” in this passage.")
+        if not spans and not may_be_none:
+            raise self.question("This passage has no glosses. Which name do you mean?")
+        if must_be_clear and len(spans) > 1 and is_vague(name) and not is_plural(name):
+            names = [f"{n}. {name_at(span_of(e), result)}" for n, e in enumerate(result.edits, 1)]
+            raise self.question("\n".join(["Which one?", *names]))
+        self.desk.focus = tuple(spans)
+        return spans
+
+    def question(self, text: str, argument: str = "name") -> InputError:
+        """Its answer will be this argument of the same call."""
+        if self.desk.last_call:
+            self.desk.last_call = self.desk.last_call.but(open_argument=argument)
+        return InputError(text)
+
+    def await_meaning(self) -> None:
+        self.desk.last_call = Call(
+            tool="change_sense", arguments={"name": ""}, open_argument="meaning"
+        )
+
+    def edit_at(self, span: Span) -> Edit | None:
+        return next((e for e in self.desk.passage.result.edits if span_of(e).overlaps(span)), None)
+
+    def each(self, name: str, change: Callable[..., Change], done: str) -> str:
+        """Make a change wherever it can be made, and say why not elsewhere."""
+        lines = []
+        for span in self.find(name):
+            try:
+                lines.append(self._change(span, change, done))
+            except CannotReviseError as error:
+                lines.append(str(error))
+        return "\n".join(lines)
+
+    def move(self, name: str, placement: Placement | None) -> str:
+        """To name a place for a gloss that is not there yet is to ask for the gloss."""
+        for start, end in self.find(name):
+            if self.edit_at(Span(start, end)) is None:
+                self._change(Span(start, end), changes.Explain, "Added")
+                edit = self.edit_at(Span(start, end))
+                if edit and placement in {None, edit.placement}:
+                    return f"Added. {answers.described(edit, self.desk.passage.result)}"
+        return self.each(name, partial(changes.Move, placement=placement), "Moved")
+
+    def remove(self, spans: list[Span]) -> str:
+        lines = []
+        for span in spans:
+            name, edit = name_at(span, self.desk.passage.result), self.edit_at(span)
+            if edit:
+                self.desk.revise(changes.Reject(start=edit.start, end=edit.end))
+            lines.append(f"“{name}” has no gloss{' now' if edit else ''}.")
+        return " ".join(lines)
+
+    def reinterpret(self, name: str, meaning: str) -> str:
+        desk, result = self.desk, self.desk.passage.result
+        if is_vague(name) and not is_vague(meaning):
+            # "I meant the city" is about whichever name can be a city.
+            unsure = [span_of(skip) for skip in result.skipped if skip.reason is SkipReason.UNSURE]
+            spans = list(dict.fromkeys([*desk.focus, *map(span_of, result.edits), *unsure]))
+        else:
+            spans = self.find(name, must_be_clear=True)
+        refusals = []
+        for span in spans or self.find(name):
+            wanted = meaning
+            if (index := ordinal(meaning)) is not None:
+                senses = desk.means.reviser.senses(desk.passage.segment, result, span)
+                wanted = "".join(sense.entity.id for sense in senses[index:][:1]) or meaning
+            try:
+                return self._change(span, partial(changes.Reinterpret, meaning=wanted), "Corrected")
+            except CannotReviseError as error:
+                refusals.append(error)
+        self.await_meaning()
+        raise refusals[0]
+
+    def _change(self, span: Span, change: Callable[..., Change], done: str) -> str:
+        try:
+            self.desk.revise(change(start=span.start, end=span.end))
+        except UnsureError:
+            self.await_meaning()
+            raise
+        edit = self.edit_at(span)
+        assert edit
+        if span not in self.desk.focus:
+            self.desk.focus = (span,)
+        return f"{done}. {answers.described(edit, self.desk.passage.result)}"

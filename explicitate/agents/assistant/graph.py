@@ -1,0 +1,125 @@
+"""One turn, as a LangGraph graph: split the message, choose tools, and call them."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from langchain_core.tools import BaseTool
+from langgraph.graph import END, START, StateGraph
+
+from explicitate.agents.assistant.desk import Desk
+from explicitate.agents.assistant.referring import is_vague, mentioned
+from explicitate.agents.assistant.routing import route
+from explicitate.agents.assistant.splitting import Split, split
+from explicitate.agents.assistant.state import Call
+from explicitate.agents.assistant.tools import Tools
+from explicitate.agents.tracing import untraced
+from explicitate.core.errors import InputError, LookupFailedError
+
+_SETTINGS = {"set_readers", "set_source", "translate"}
+# The last line of a paste may be the passage's own, so it can do nothing that outlasts it.
+_LASTING = {"never_explain", "always_explain", "undo"}
+_IDLE = {"help", "acknowledge"}
+_NOT_UNDERSTOOD = [Call(tool="help")]
+
+
+@dataclass
+class Work:
+    """The graph's state."""
+
+    message: str
+    desk: Desk
+    tools: dict[str, BaseTool]
+    parts: Split = field(default_factory=Split)
+    calls: list[Call] = field(default_factory=list)
+    """Those still to be made."""
+    said: list[str] = field(default_factory=list)
+
+
+def reply(message: str, desk: Desk) -> str:
+    """Do on the desk what a message asks, and return what to say."""
+    tools = {tool.name: tool for tool in Tools(desk).as_langchain()}
+    with untraced():
+        work = GRAPH.invoke(Work(message, desk, tools), {"recursion_limit": 16})
+    waiting = "Anything else?" if desk.state.passage else "Paste a passage when you are ready."
+    return "\n".join(filter(None, work["said"])) or f"All right. {waiting}"
+
+
+def _split(work: Work) -> dict[str, Any]:
+    work.desk.report("Reading your message")
+    return {"parts": split(work.message, work.desk.means.model)}
+
+
+def _route(work: Work) -> dict[str, Any]:
+    parts, desk, tools = work.parts, work.desk, list(work.tools.values())
+    calls = (
+        (route(parts.request, tools, desk.means.model) or _NOT_UNDERSTOOD) if parts.request else []
+    )
+    desk.incoming = parts.passage
+    if parts.passage:
+        if any(call.tool == "reword" for call in calls) and desk.state.passage and not parts.after:
+            # What looked like a passage is the wording: "Change it to: The longest river of all".
+            desk.incoming = ""
+            return {"calls": [_worded(call, parts.passage) for call in calls]}
+        if calls == _NOT_UNDERSTOOD or (parts.after and {c.tool for c in calls} & _LASTING):
+            desk.incoming, calls = work.message, []
+        # Readers come first, so that the passage is done for them.
+        calls = sorted(
+            (c for c in calls if c.tool not in _IDLE), key=lambda c: c.tool not in _SETTINGS
+        )
+    return {"calls": calls}
+
+
+def _worded(call: Call, wording: str) -> Call:
+    if call.tool != "reword":
+        return call
+    return call.but(arguments=call.arguments | {"wording": wording.removesuffix(".")})
+
+
+def _call(work: Work) -> dict[str, Any]:
+    desk, (call, *rest) = work.desk, work.calls
+    call = call if rest or work.said else _with_name(call, work)
+    if "name" in call.arguments and call.tool != "same_for":
+        desk.last_call = call
+    try:
+        said = work.tools[call.tool].invoke(call.arguments)
+    except (InputError, LookupFailedError) as error:
+        said = str(error)
+    return {"calls": rest, "said": [*work.said, said]}
+
+
+def _with_name(call: Call, work: Work) -> Call:
+    """In "Vell is obscure, explain it", "it" is the request's one name and not the focus."""
+    passage = work.desk.state.passage
+    if passage and "name" in call.arguments and is_vague(call.arguments["name"]):
+        rest = work.parts.request
+        for words in filter(None, call.arguments.values()):
+            rest = rest.replace(words, " ") if not is_vague(words) else rest
+        if len(names := mentioned(rest, passage.result)) == 1:
+            return call.but(arguments=call.arguments | {"name": names[0]})
+    return call
+
+
+def _explicitate(work: Work) -> dict[str, Any]:
+    return {"said": [*work.said, work.desk.settle()]}
+
+
+def _next(work: Work) -> str:
+    if work.calls and work.calls[0].tool in _SETTINGS:
+        return "call"
+    return "explicitate" if work.desk.is_unsettled else "call" if work.calls else END
+
+
+def _graph() -> Any:
+    graph = StateGraph(Work)
+    steps = {"split": _split, "route": _route, "call": _call, "explicitate": _explicitate}
+    for name, step in steps.items():
+        graph.add_node(name, step)
+    for first, second in pairwise([START, "split", "route"]):
+        graph.add_edge(first, second)
+    for name in ("route", "call", "explicitate"):
+        graph.add_conditional_edges(name, _next, ["call", "explicitate", END])
+    return graph.compile()
+
+
+GRAPH = _graph()

@@ -1,0 +1,44 @@
+"""Answering "who is that?" from the sources alone."""
+
+import re
+
+from explicitate.agents.assistant import answers
+from explicitate.agents.assistant.editing import Editor
+from explicitate.agents.assistant.referring import is_vague, name_at, refer
+from explicitate.core.errors import InputError, LookupFailedError
+from explicitate.core.locale import Locale
+from explicitate.core.segment import Span
+from explicitate.knowledge.entity import Name
+from explicitate.tools import lookup
+
+
+def look_up(editor: Editor, name: str) -> str:
+    """A name means what it means in the passage, or in an earlier one; or else anything."""
+    desk, passage = editor.desk, editor.desk.state.passage
+    if passage and refer(name, passage.result, desk.focus):
+        return "\n".join(_in_passage(editor, span) for span in editor.find(name))
+    if is_vague(name):
+        raise InputError("Which name shall I look up?")
+    knowledge, state = desk.means.knowledge, desk.state
+    name = re.sub("^(?:the|an?) ", "", name)
+    earlier = knowledge.get(state.met(name)[:1])
+    senses = lookup.describe(knowledge, earlier.values(), "en")
+    if not senses:
+        failed = knowledge.fetch([Name(name, "en")], {"en"})
+        senses = lookup.look_up(knowledge, [name], Locale("en"), state.source_locale)
+        if failed and not senses:
+            raise LookupFailedError(f"I could not look “{name}” up: Wikimedia gave no answer.")
+    return answers.about(name, senses, knowledge)
+
+
+def _in_passage(editor: Editor, span: Span) -> str:
+    passage, means = editor.desk.passage, editor.desk.means
+    name, edit = name_at(span, passage.result), editor.edit_at(span)
+    if edit and not edit.entity:
+        return answers.why(span, passage)
+    ids = [edit.entity] if edit and edit.entity else editor.desk.state.met(name)[:1]
+    senses = lookup.describe(means.knowledge, means.knowledge.get(ids).values(), "en")
+    senses = senses or means.reviser.senses(passage.segment, passage.result, span)
+    if len(senses) > 1:
+        editor.await_meaning()
+    return answers.about(name, senses, means.knowledge)

@@ -1,0 +1,52 @@
+"""Lasting rules, which go in the glossary when the turn ends, and come out again on an undo."""
+
+from contextlib import suppress
+
+from explicitate.agents.assistant.desk import Means
+from explicitate.agents.assistant.editing import Editor
+from explicitate.agents.assistant.referring import is_vague, name_at, refer
+from explicitate.agents.assistant.state import Amendment, State
+from explicitate.agents.reviser.changes import CannotReviseError, Explain, Reject, Reword
+from explicitate.core.locale import Locale
+from explicitate.knowledge.glossary import Rule, check_cells, glossary_path
+
+
+def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") -> str:
+    desk, passage = editor.desk, editor.desk.state.passage
+    is_here = is_vague(name) or (passage and refer(name, passage.result, desk.focus))
+    spans = editor.find(name, must_be_clear=True) if is_here else []
+    locale, lines = desk.state.audience.locale, []
+    for term in [name_at(span, desk.passage.result) for span in spans] or [
+        name.removeprefix("the ")
+    ]:
+        # A narrower rule would beat the new one, and a wording suits one language only.
+        old = desk.means.knowledge.glossary.rule(term, locale)
+        audience = (old and old.audience) or (Locale(locale.language) if wording else None)
+        rule = check_cells(Rule(term, explain, wording or None, audience))
+        desk.state = desk.state.but(amendments=(*desk.state.amendments, Amendment(rule=rule)))
+        how = f"explain “{term}”" + (f" as “{wording}”" if wording else "")
+        lines.append(f"From now on I will {how if explain else f'leave “{term}” alone'}.")
+    for start, end in spans:
+        with suppress(CannotReviseError):
+            if wording:
+                desk.revise(Reword(start=start, end=end, wording=wording))
+            else:
+                desk.revise((Explain if explain else Reject)(start=start, end=end))
+    return f"{' '.join(lines)} That is saved in {glossary_path(desk.means.settings).name}."
+
+
+def save_rules(before: State, after: State, means: Means) -> State:
+    """Bring the glossary from one state to the next, which learns what its new rules replaced."""
+    if before.amendments == after.amendments:
+        return after
+    glossary, settings = means.knowledge.glossary, means.settings
+    pairs = zip(before.amendments, after.amendments, strict=False)
+    kept = next((at for at, (old, new) in enumerate(pairs) if old != new), None)
+    kept = min(len(before.amendments), len(after.amendments)) if kept is None else kept
+    with means.lock:
+        for old in reversed(before.amendments[kept:]):
+            glossary.amend(settings, old.earlier or old.rule, remove=old.earlier is None)
+        made = [
+            new.but(earlier=glossary.amend(settings, new.rule)) for new in after.amendments[kept:]
+        ]
+    return after.but(amendments=(*after.amendments[:kept], *made))

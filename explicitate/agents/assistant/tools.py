@@ -1,0 +1,143 @@
+"""The assistant's tools. Their arguments are the user's own words, and they return the reply."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from langchain_core.tools import BaseTool, StructuredTool
+
+from explicitate.agents.assistant import answers, setting
+from explicitate.agents.assistant.desk import Desk
+from explicitate.agents.assistant.editing import Editor
+from explicitate.agents.assistant.questions import look_up
+from explicitate.agents.assistant.referring import is_vague, refer
+from explicitate.agents.assistant.rules import make_rule
+from explicitate.agents.reviser import changes
+from explicitate.agents.reviser.subject import span_of
+from explicitate.core.taxonomy import Placement
+
+_PLACEMENTS = {
+    "footnote": Placement.FOOTNOTE,
+    "brackets": Placement.PARENTHESIS,
+    "commas": Placement.APPOSITIVE,
+    "before": Placement.PREMODIFIER,
+    "text": None,
+}
+
+
+class Tools:
+    """Docstrings are what the model reads."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._editor = desk, Editor(desk)
+
+    def as_langchain(self) -> list[BaseTool]:
+        names = [n for n in vars(Tools) if not n.startswith("_") and n != "as_langchain"]
+        return [StructuredTool.from_function(getattr(self, name)) for name in names]
+
+    def why(self, name: str) -> str:
+        """Give the reason or source for a gloss, or for leaving a name alone."""
+        desk = self._desk
+        spans = self._editor.find(name, may_be_none=True)
+        return "\n".join(answers.why(s, desk.passage) for s in spans) or answers.summary(
+            desk.passage
+        )
+
+    def look_up(self, name: str) -> str:
+        """Answer who, what or where something is. Changes nothing."""
+        return look_up(self._editor, name)
+
+    def explain(self, name: str) -> str:
+        """Add a gloss for a name."""
+        desk, passage = self._desk, self._desk.state.passage
+        spans = refer(name, passage.result, desk.focus) if passage else []
+        edited = [span_of(edit) for edit in passage.result.edits] if passage else []
+        if not is_vague(name) and all(span in edited for span in spans):
+            return self.look_up(name)  # It has its gloss, or is not in the passage.
+        if spans and all(span in edited for span in spans):
+            return self.why(name)
+        return self._editor.each(name, changes.Explain, "Added")
+
+    def remove(self, name: str) -> str:
+        """Take a gloss out of this passage."""
+        return self._editor.remove(self._editor.find(name, must_be_clear=True))
+
+    def keep_only(self, name: str) -> str:
+        """Take all the other glosses out."""
+        kept = self._editor.find(name, must_be_clear=True)
+        others = [span_of(e) for e in self._desk.passage.result.edits if span_of(e) not in kept]
+        return self._editor.remove(others) or "There are no other glosses."
+
+    def shorten(self, name: str) -> str:
+        """Make a gloss shorter."""
+        return self._editor.each(name, changes.Shorten, "Shortened")
+
+    def lengthen(self, name: str) -> str:
+        """Make a gloss longer, with more detail."""
+        return self._editor.each(name, changes.Lengthen, "Lengthened")
+
+    def move(
+        self, name: str, to: Literal["footnote", "brackets", "commas", "before", "text"]
+    ) -> str:
+        """Move a gloss to: footnote, brackets, commas, before (the name), text (inline)."""
+        return self._editor.move(name, _PLACEMENTS[to])
+
+    def reword(self, name: str, wording: str) -> str:
+        """Use the user's own words as the gloss."""
+        self._editor.find(name, must_be_clear=True)
+        if not wording:
+            raise self._editor.question("What should it say?", "wording")
+        return self._editor.each(name, partial(changes.Reword, wording=wording), "Reworded")
+
+    def change_sense(self, name: str, meaning: str) -> str:
+        """The gloss is about the wrong person, place or thing of that name."""
+        return self._editor.reinterpret(name, meaning)
+
+    def same_for(self, name: str) -> str:
+        """Do the last thing again for this name; or a bare name in answer to a question."""
+        if (call := self._desk.last_call) is None:
+            return self.look_up(name)
+        tool: Callable[..., str] = getattr(self, call.tool)
+        arguments = call.arguments | {call.open_argument: name}
+        self._desk.last_call = call.but(arguments=arguments, open_argument="name")
+        return tool(**arguments)
+
+    def never_explain(self, name: str) -> str:
+        """Save a lasting rule (always, never, from now on) to leave a name alone."""
+        return make_rule(self._editor, name, explain=False)
+
+    def always_explain(self, name: str, wording: str) -> str:
+        """Save a lasting rule (always, from now on) to gloss a name."""
+        return make_rule(self._editor, name, explain=True, wording=wording)
+
+    def set_readers(self, readers: str) -> str:
+        """Who the readers are, or where they live."""
+        return setting.set_readers(self._desk, readers)
+
+    def set_source(self, language: str) -> str:
+        """The language or country that the original comes from."""
+        return setting.set_source(self._desk, language)
+
+    def translate(self, language: str) -> str:
+        """Translate the passage."""
+        return setting.translate(self._desk, language)
+
+    def undo(self) -> str:
+        """Take back the last change."""
+        rules = self._desk.state.amendments
+        if not self._desk.undo():
+            return "There is nothing to undo."
+        return "Undone, in the glossary too." if rules != self._desk.state.amendments else "Undone."
+
+    def show(self) -> str:
+        """Show the passage as it stands."""
+        self._desk.shows_passage = True
+        return answers.summary(self._desk.passage)
+
+    def acknowledge(self) -> str:
+        """Thanks, approval, or just handing a passage over."""
+        return ""
+
+    def help(self) -> str:
+        """Greetings, questions about you, and anything else."""
+        return answers.HELP
