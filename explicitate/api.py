@@ -15,8 +15,9 @@ from explicitate.batch.job import Job
 from explicitate.batch.run import Work, run_job, work_here
 from explicitate.batch.summary import Summary
 from explicitate.core.errors import InputError
+from explicitate.core.pair import Detection, Pair
 from explicitate.core.result import Result
-from explicitate.core.segment import Segment
+from explicitate.core.segment import Segment, batches
 from explicitate.core.settings import Settings
 from explicitate.formats.base import Defaults, Layout
 from explicitate.formats.rows import segment
@@ -99,6 +100,37 @@ class Explicitator:
             if result is None:
                 return
             yield result
+
+    def detect(
+        self, rows: Iterable[Pair | Segment | dict[str, Any]], **options: Any
+    ) -> list[Detection]:
+        """Find what the translator made explicit. The options are `stream_detections`'."""
+        return list(self.stream_detections(rows, **options))
+
+    def stream_detections(
+        self,
+        rows: Iterable[Pair | Segment | dict[str, Any]],
+        *,
+        system: str = "agent",
+        classifier: str | PathLike[str] | None = None,
+        types: str | Iterable[str] = "all",
+    ) -> Iterator[Detection]:
+        """A verdict for each row with a source and a translation, a batch at a time.
+
+        `classifier` is a folder that `train` wrote. docs/detection.md describes the rest.
+        """
+        from explicitate.detectors import build_detector
+
+        with self._lock:
+            parts = self.settings, self.model, self.knowledge, self._aligner
+        trained, wanted = Path(classifier) if classifier else None, Settings.load(types=types).types
+        detector = build_detector(system, *parts, trained=trained, types=wanted)
+        given = (r if isinstance(r, Pair | Segment) else segment(r, self._defaults) for r in rows)
+        pairs = (one if isinstance(one, Pair) else Pair.of(one) for one in given)
+        for batch in batches(pairs, self.settings.batch_size):
+            with self._lock:
+                detections = detector(batch)
+            yield from detections
 
     def run_file(
         self,

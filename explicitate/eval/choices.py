@@ -43,7 +43,7 @@ class Contestant(StrEnum):
 
     AGENT = "agent"
     CLASSIFIER = "classifier"
-    CASCADE = "cascade"
+    ENSEMBLE = "ensemble"
     MBERT_FAST = "mbert-fast"
     MBERT = "mbert"
 

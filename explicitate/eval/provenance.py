@@ -13,6 +13,7 @@ from explicitate.core.files import sha256
 from explicitate.core.settings import Settings
 from explicitate.eval.run import Cost
 from explicitate.knowledge.base import KnowledgeBase
+from explicitate.knowledge.glossary import glossaries
 from explicitate.llm.protocol import Continuation, LanguageModel, Reply, Request
 
 _HASH_DIGITS = 12
@@ -38,7 +39,7 @@ def describe_system(settings: Settings, model: LanguageModel) -> str:
 
 
 def knowledge_snapshot(settings: Settings, knowledge: KnowledgeBase) -> list[str]:
-    paths = filter(None, [*settings.knowledge, settings.glossary])
+    paths = [*settings.knowledge, *glossaries(settings)]
     sources = [f"{path.name}@{file_digest(path)}" for path in paths]
     if knowledge.store:
         sources.append(f"store@{len(knowledge.store)}-items")

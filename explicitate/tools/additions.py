@@ -87,9 +87,22 @@ class Addition:
         return [self.aligned.source[i] for i in near if i in self.aligned.lost]
 
     @property
+    def replaced_share(self) -> float:
+        """Near 1 for a rewording, which the aligner has missed; 0 for an insertion."""
+        return min(len(self.replaced) / len(self.content), 1.5)
+
+    @property
     def acronym(self) -> str | None:
         """The source's acronym that this stands for."""
         return next((word.text for word in self.replaced if is_short_form(word)), None)
+
+    @property
+    def is_clausal(self) -> bool:
+        """Whether it has a verb or an adverb, as far as the language's grammar can tell."""
+        grammar = self.aligned.tongue.grammar
+        tests = (self.aligned.tongue.is_verb, grammar.is_adverb, grammar.is_participle)
+        has_form = any(test(word.text) for word in self.words for test in tests)
+        return has_form or any(word.lower in grammar.auxiliaries for word in self.words)
 
     @property
     def is_conversion(self) -> bool:

@@ -9,13 +9,14 @@ from explicitate.core.segment import Span
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
 from explicitate.tools.additions import Addition, find_additions
-from explicitate.tools.aligned import AlignedPair
+from explicitate.tools.aligned import AlignedPair, stem
 from explicitate.tools.categories import PLACE, categories, domains
 from explicitate.tools.distance import Distance, measure_distance
 from explicitate.tools.lookup import Sense, look_up
 from explicitate.tools.phrases import Phrase, parse
 
 _SENSES = 2
+_WIDEST_GAP = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,18 @@ class Clue:
         return any(self.phrase.keys & keys for keys in said)
 
     @property
+    def gap(self) -> float:
+        """How much commoner the name is for the source's readers, in powers of ten."""
+        return _clipped(self.distance)
+
+    @property
+    def own_gap(self) -> float:
+        """The same for the added words: the widest among those with a capital."""
+        pair, names = self.pair, (w.text for w in self.addition.content if w.is_capitalised)
+        distances = (measure_distance(name, pair.audience, pair.source_locale) for name in names)
+        return max(map(_clipped, distances), default=0)
+
+    @property
     def is_local(self) -> bool:
         """Whether the name belongs to a country of the source's readers."""
         return any(s.countries & self.pair.source_locale.countries for s in self.senses[:1])
@@ -53,6 +66,22 @@ class Clue:
         """Whether the added words name such a country, or something in it."""
         countries = self.phrase.countries.union(*(sense.countries for sense in self.named))
         return bool(countries & self.pair.source_locale.countries)
+
+    @property
+    def adds_homeland(self) -> bool:
+        """As in "the French Senate", where the source has no word like "French"."""
+        stems = self.addition.aligned.source_stems
+        is_cognate = any(stem(word) in stems for word in self.addition.content)
+        return bool(self.phrase.countries & self.pair.source_locale.countries) and not is_cognate
+
+    @property
+    def is_address(self) -> bool:
+        """As in "Vell, Ruritania" and "Vell in Ruritania"."""
+        addition, name = self.addition, self.addition.name
+        follows = name is not None and name.span.end <= addition.span.start
+        is_linked = addition.before.text in {",", *self.phrase.tongue.grammar.locatives}
+        is_set_off = addition.is_aside or (is_linked and addition.after.is_punctuation)
+        return follows and is_set_off and self.names_place
 
     @property
     def names_place(self) -> bool:
@@ -92,6 +121,10 @@ def _clue(addition: Addition, knowledge: KnowledgeBase, failed: set[Name]) -> Cl
         )
     named = [sense for name in inside for sense in senses(name)[:1]]
     return Clue(addition, meant, distance, named, not failed.isdisjoint([*anchor, *inside]))
+
+
+def _clipped(distance: Distance | None) -> float:
+    return max(-_WIDEST_GAP, min(distance.gap, _WIDEST_GAP)) if distance else 0
 
 
 def _anchor(addition: Addition) -> tuple[Name, ...]:

@@ -8,6 +8,7 @@ from explicitate.tools.additions import Addition
 from explicitate.tools.aligned import is_short_form
 from explicitate.tools.clues import Clue
 
+ENTITY_TYPES = frozenset(kind for kind in EditType if kind.startswith("ENT-"))
 _DEICTICS = words("here hier ici aquí acá qui aqui tutaj tu här")
 _QUOTES = "\"'“”„«»"
 

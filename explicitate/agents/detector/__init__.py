@@ -1,0 +1,1 @@
+"""The agent that finds explicitations in existing translations."""

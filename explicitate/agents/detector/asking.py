@@ -1,0 +1,59 @@
+"""The one question for the model: what sort of phrase is this?
+
+A small model cannot tell whether marked words explain something, nor whether the source has them.
+But it tells a job from a given name, and a place from an action, in any language that it reads.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from explicitate import prompts
+from explicitate.llm.protocol import LanguageModel, Message, Request
+from explicitate.llm.tool_calls import object_schema
+from explicitate.tools.additions import Addition
+from explicitate.tools.clues import Clue
+
+_CONTEXT = 4
+_LONGEST_PHRASE = 12
+_MAX_TOKENS = 16
+
+
+class Sort(StrEnum):
+    """No two begin alike, as they are weighed by their first token."""
+
+    PLACE = "place"
+    NATIONALITY = "nationality"
+    TITLE = "title"
+    KIND = "kind"
+    INSTITUTION = "institution"
+    SOMEBODY = "somebody"
+    ACTION = "action"
+    OTHER = "other"
+
+
+Opinion = Mapping[str, float]
+"""The probability of each sort. It is empty if the reply is unusable."""
+
+_SORTS = [sort.value for sort in Sort]
+_SCHEMA = object_schema(**{"is": {"enum": _SORTS}})
+
+
+def ask(clues: Sequence[Clue], model: LanguageModel) -> dict[Clue, Opinion]:
+    preamble = prompts.few_shot("detect")
+    requests = [
+        Request((*preamble, _question(clue.addition)), _MAX_TOKENS, _SCHEMA, alternatives=10)
+        for clue in clues
+    ]
+    replies = zip(clues, model.generate(requests), strict=True)
+    return {clue: reply.probabilities("is", _SORTS) for clue, reply in replies}
+
+
+def _question(addition: Addition) -> Message:
+    words, text = addition.aligned.target, addition.aligned.pair.translation
+    places = addition.places[:_LONGEST_PHRASE]
+
+    def excerpt(margin: int) -> str:
+        shown = words[max(places.start - margin, 0) : places.stop + margin]
+        return " ".join(text[shown[0].start : shown[-1].end].split())
+
+    return prompts.ask("detect", text=excerpt(_CONTEXT), phrase=excerpt(0))

@@ -1,0 +1,82 @@
+"""The detectors by name. Each takes a batch of pairs, and gives a verdict on each."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from explicitate.agents.detector.graph import DetectorAgent
+from explicitate.classifier import linear, recipes
+from explicitate.classifier.base import PairClassifier
+from explicitate.core.errors import InputError
+from explicitate.core.pair import Detection, Pair
+from explicitate.core.settings import Settings
+from explicitate.core.taxonomy import EditType
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.llm.protocol import LanguageModel
+from explicitate.tools.aligned import align_pairs
+from explicitate.tools.alignment import Aligner
+from explicitate.tools.clues import Clue, gather_clues
+from explicitate.tools.findings import Finding, conclude
+
+NAMES = ("agent", "classifier", "ensemble")
+
+Detector = Callable[[Sequence[Pair]], list[Detection]]
+
+
+def build_detector(
+    name: str,
+    settings: Settings,
+    model: LanguageModel,
+    knowledge: KnowledgeBase,
+    aligner: Aligner,
+    *,
+    trained: Path | None = None,
+    types: Collection[EditType] = frozenset(EditType),
+    weights: Callable[[Clue], Finding] = linear.bundled,
+) -> Detector:
+    """`trained` is a pair classifier that `train` wrote."""
+    if name not in NAMES:
+        raise InputError(f"there is no detector named {name!r}: use {', '.join(NAMES)}")
+    if trained and name != "classifier":
+        raise InputError("--classifier goes with --system classifier")
+
+    def classified(pairs: Sequence[Pair]) -> list[list[Finding]]:
+        clues = gather_clues(align_pairs(pairs, aligner), knowledge)
+        return [list(map(weights, own)) for own in clues]
+
+    if trained:
+        return partial(_with_pair_classifier, recipes.load(trained, settings), classified, types)
+    find = classified if name == "classifier" else DetectorAgent(model, knowledge, aligner)
+
+    def detect(pairs: Sequence[Pair]) -> list[Detection]:
+        findings = find(pairs)
+        if name == "ensemble":
+            findings = [[_averaged(one, weights(one.clue)) for one in own] for own in findings]
+        return [conclude(own, types) for own in findings]
+
+    return detect
+
+
+def _averaged(agents: Finding, classifiers: Finding) -> Finding:
+    """The agent's odds spread twice as wide, so halving them gives each an equal say."""
+    return replace(agents, odds=agents.odds / 2 + classifiers.odds)
+
+
+def _with_pair_classifier(
+    classifier: PairClassifier,
+    find: Callable[[Sequence[Pair]], list[list[Finding]]],
+    types: Collection[EditType],
+    pairs: Sequence[Pair],
+) -> list[Detection]:
+    """It judges whole pairs. In its positives, the features point to the likeliest additions."""
+    scores = classifier.predict(pairs)
+    found = iter(find([pair for pair, score in zip(pairs, scores, strict=True) if score >= 0.5]))
+    detections = []
+    for score in scores:
+        own = [one for one in next(found) if one.type in types] if score >= 0.5 else []
+        shortfall = min(max((one.odds for one in own), default=0), 0)
+        marked = conclude([replace(one, odds=one.odds - shortfall) for one in own], types)
+        verdict = {"explicitation": score >= 0.5, "score": round(score, 4)}
+        detections.append(marked.model_copy(update=verdict))
+    return detections
