@@ -70,7 +70,9 @@ def why(span: Span, passage: Passage) -> str:
     for edit in (edit for edit in result.edits if span_of(edit).overlaps(span)):
         origin = segment.source_locale
         gap = measure_distance(name, segment.audience.locale, origin).gap
-        lines = [f"I explained “{name}”. {edit.reason or ''}".strip()]
+        # What follows a reason's colon is raw signals.
+        reason = (edit.reason or "No reason was recorded").partition(": ")[0].removesuffix(".")
+        lines = [f"I explained “{name}”. {reason}."]
         if origin and edit.entity and gap >= 0.5:
             lines[0] += (
                 f" The name is about {float(f'{10**gap:.1g}'):,.0f} times as common in "

@@ -20,6 +20,7 @@ _SETTINGS = {"set_readers", "set_source", "translate"}
 # The last line of a paste may be the passage's own, so it can do nothing that outlasts it.
 _LASTING = {"never_explain", "always_explain", "undo"}
 _IDLE = {"help", "acknowledge"}
+_WORDING_CHARACTERS = 150
 _NOT_UNDERSTOOD = [Call(tool="help")]
 
 
@@ -51,29 +52,28 @@ def _split(work: Work) -> dict[str, Any]:
 
 
 def _route(work: Work) -> dict[str, Any]:
-    parts, desk, tools = work.parts, work.desk, list(work.tools.values())
-    calls = (
-        (route(parts.request, tools, desk.means.model) or _NOT_UNDERSTOOD) if parts.request else []
-    )
+    parts, desk = work.parts, work.desk
+    calls = []
+    if parts.request:
+        calls = route(parts.request, list(work.tools.values()), desk.means.model) or _NOT_UNDERSTOOD
+    if not parts.passage:
+        return {"calls": calls}
+    if calls and "wording" in calls[-1].arguments and _is_wording(parts):
+        arguments = calls[-1].arguments | {"wording": parts.passage.removesuffix(".")}
+        return {"calls": [*calls[:-1], calls[-1].but(arguments=arguments)]}
+    if calls == _NOT_UNDERSTOOD or (parts.after and {call.tool for call in calls} & _LASTING):
+        desk.incoming = work.message
+        return {"calls": []}
     desk.incoming = parts.passage
-    if parts.passage:
-        if any(call.tool == "reword" for call in calls) and desk.state.passage and not parts.after:
-            # What looked like a passage is the wording: "Change it to: The longest river of all".
-            desk.incoming = ""
-            return {"calls": [_worded(call, parts.passage) for call in calls]}
-        if calls == _NOT_UNDERSTOOD or (parts.after and {c.tool for c in calls} & _LASTING):
-            desk.incoming, calls = work.message, []
-        # Readers come first, so that the passage is done for them.
-        calls = sorted(
-            (c for c in calls if c.tool not in _IDLE), key=lambda c: c.tool not in _SETTINGS
-        )
-    return {"calls": calls}
+    # Readers come first, so that the passage is done for them.
+    calls = [call for call in calls if call.tool not in _IDLE]
+    return {"calls": sorted(calls, key=lambda call: call.tool not in _SETTINGS)}
 
 
-def _worded(call: Call, wording: str) -> Call:
-    if call.tool != "reword":
-        return call
-    return call.but(arguments=call.arguments | {"wording": wording.removesuffix(".")})
+def _is_wording(parts: Split) -> bool:
+    """As in "Change it to: The longest river of all", which only looks like a passage."""
+    is_announced = not parts.after and not parts.before.rstrip().endswith((".", "!", "?"))
+    return is_announced and len(parts.passage) <= _WORDING_CHARACTERS
 
 
 def _call(work: Work) -> dict[str, Any]:
@@ -112,7 +112,12 @@ def _next(work: Work) -> str:
 
 def _graph() -> Any:
     graph = StateGraph(Work)
-    steps = {"split": _split, "route": _route, "call": _call, "explicitate": _explicitate}
+    steps: dict[str, Any] = {
+        "split": _split,
+        "route": _route,
+        "call": _call,
+        "explicitate": _explicitate,
+    }
     for name, step in steps.items():
         graph.add_node(name, step)
     for first, second in pairwise([START, "split", "route"]):

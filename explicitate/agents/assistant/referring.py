@@ -18,7 +18,7 @@ _FILLER = words("""
     it its that this one ones he him his she her the a an s of on for about to you your please just
     gloss glosses explanation explanations note notes footnote footnotes edit edits addition
     additions description descriptions bit part thing name names word words wording text again
-    there here parenthesis parentheses brackets added change
+    there here parenthesis parentheses brackets added change anyway too also instead back
 """)
 _PLURALS = words("them they these those")
 _ALL = words("all both every everything each everyone anything lot")

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from explicitate import prompts
 from explicitate.agents.assistant.pasting import LABEL
 from explicitate.agents.explicitator.asking import MAX_TOKENS, parsed
+from explicitate.agents.reviser.changes import MAX_WORDING
 from explicitate.core.errors import ModelError
 from explicitate.core.segment import Span
 from explicitate.llm.protocol import LanguageModel, Request
@@ -25,6 +26,7 @@ _OPENING_PARTS = 4
 _SHOWN_WORDS = 24
 _SHORTEST_PASSAGE = 4
 _LONGEST_REQUEST = 60
+_SPACELESS = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 
 
 class Split(NamedTuple):
@@ -46,7 +48,7 @@ def split(message: str, model: LanguageModel) -> Split:
         return Split(passage=message[1:-1].strip())
     if LABEL.match(message):
         opening = 0  # Only its last line can be a request.
-    elif len(message.split()) < _SHORTEST_PASSAGE and _is_short(message):
+    elif _is_too_short(message) and _is_short(message):
         return Split(message)
     else:
         opening = _OPENING_PARTS
@@ -67,11 +69,17 @@ def split(message: str, model: LanguageModel) -> Split:
     if _QUOTATION.fullmatch(passage):
         passage = passage[1:-1].strip()
     found = Split(message[:start], passage, message[end:])
+    if found.request and _is_too_short(passage) and _is_short(message):
+        return Split(message)
     return found if _is_short(found.request) else Split(passage=message)
 
 
+def _is_too_short(passage: str) -> bool:
+    return len(passage.split()) < _SHORTEST_PASSAGE and not _SPACELESS.search(passage)
+
+
 def _is_short(text: str) -> bool:
-    return len(text.split()) <= _LONGEST_REQUEST and len(text) <= 10 * _LONGEST_REQUEST
+    return len(text.split()) <= _LONGEST_REQUEST and len(text) <= MAX_WORDING
 
 
 def _parts(message: str) -> list[Span]:

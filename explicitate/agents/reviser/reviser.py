@@ -78,7 +78,7 @@ class Reviser:
         if not any(map(str.isalnum, words)) or not words.isprintable():
             raise subject.refusal("a wording must be plain words")
         self._recall(subject)
-        first = subject.edit and subject.edit.placement
+        first = subject.placement
         gloss = wording.own_words(words)
         if subject.edit and subject.edit.type in measurements.TYPES:
             gloss = replace(gloss, type=subject.edit.type)
@@ -175,7 +175,7 @@ class Reviser:
             raise subject.refusal("the text already says what it is")
 
         def edits() -> Iterator[Edit]:
-            first = settings.placement or (subject.edit and subject.edit.placement)
+            first = settings.placement or subject.placement
             if gloss:
                 is_article = gloss.is_verbatim
                 noun = as_head_noun(gloss, case.context) if settings.length is Length.AUTO else None
@@ -193,12 +193,13 @@ class Reviser:
         case = subject.case
         assert case.sense
         glosses = wording.all_glosses(case.sense, case.context)
-        if glosses or not case.sense.original or self._settings.system != "agent":
+        is_described = any(gloss.type is not EditType.SPECIFICATION for gloss in glosses)
+        if is_described or not case.sense.original or self._settings.system != "agent":
             return glosses
         drafts = wording.all_glosses(case.sense.original, case.context_of(case.sense))
         cases = [replace(case, gloss=draft, skip=None, trace=[]) for draft in drafts]
         localise(cases, self._model, Length.MID)
-        return [case.gloss for case in cases if case.gloss and case.skip is None]
+        return [case.gloss for case in cases if case.gloss and case.skip is None] + glosses
 
     def _recall(self, subject: Subject) -> Sense:
         """Give the case the sense that its edit has."""

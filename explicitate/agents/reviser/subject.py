@@ -9,7 +9,7 @@ from explicitate.agents.reviser.footnotes import first_number, in_sequence
 from explicitate.core.result import Edit, Result, Skip, apply_edits
 from explicitate.core.segment import Segment, Span
 from explicitate.core.settings import Settings
-from explicitate.core.taxonomy import SkipReason
+from explicitate.core.taxonomy import Placement, SkipReason
 from explicitate.glosses.context import Context
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.glossary import Rule
@@ -64,6 +64,10 @@ class Subject:
     @property
     def name(self) -> str:
         return self.case.name
+
+    @property
+    def placement(self) -> Placement | None:
+        return self.edit.placement if self.edit else None
 
     @property
     def others(self) -> list[Edit]:

@@ -14,7 +14,9 @@ from explicitate.glosses.terms import typed
 from explicitate.glosses.verbatim import plain_glosses
 from explicitate.survey.case import Case
 from explicitate.survey.edits import INLINE, edit_of
+from explicitate.tools.categories import categories
 from explicitate.tools.lookup import Sense
+from explicitate.tools.phrases import parse
 
 USER = "user"
 """The source of a wording that a reviewer gave."""
@@ -66,7 +68,15 @@ def all_glosses(sense: Sense, context: Context) -> list[Gloss]:
     """Every cut of a sense's evidence that passes the checks, down to its bare noun."""
     limits = _LONGEST, MAX_WORDS[Length.SHORT]
     glosses = [gloss for limit in limits for gloss in plain_glosses(sense, context, limit)]
-    return list(dict.fromkeys(glosses))
+    return [gloss for gloss in dict.fromkeys(glosses) if _tells_something(gloss, context)]
+
+
+def _tells_something(gloss: Gloss, context: Context) -> bool:
+    """Alone, "river" does, but not the "part" of "part of the school system"."""
+    nouns = context.grammar.kinds | context.grammar.roles
+    if gloss.type is not EditType.HYPERNYM or gloss.text.lower() in nouns:
+        return True
+    return bool(categories(parse(gloss.text, context.tongue.code).heads))
 
 
 def anywhere(subject: Subject, gloss: Gloss, first: Placement | None = None) -> Iterator[Edit]:
