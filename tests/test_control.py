@@ -91,6 +91,14 @@ def test_each_part_has_its_own_budget(home):
     assert result.text == "We left Brenac and crossed the Vourze river."
 
 
+def test_a_surname_means_the_earlier_name_even_where_that_had_no_room(home):
+    agent = explicitator(home)
+    assert (
+        reasons(agent.text("The Otto Varnac house burned. Varnac wept."))["Varnac"] == "not-found"
+    )
+    assert explained(agent.text("The Odile Varnac house burned. Varnac wept.")) == ["Varnac"]
+
+
 def test_initials_are_a_short_form(home):
     result = explicitator(home).text("The Union of Rural Doctors met. The URD struck.")
     assert reasons(result)["URD"] == "repeat"

@@ -115,6 +115,10 @@ def test_without_parentheses_the_gloss_still_needs_no_case(home, audience, befor
         ("de", "Varnac, eine Malerin, kam."),
         ("es", "Vino la famosa pintora Varnac."),
         ("es", "Varnac, pintora de puertos, vino."),
+        ("es", "Vino el director del coro, Varnac."),
+        ("es", "Varnac, de la empresa local, vino."),
+        ("es", "Vimos la ciudad francesa de Brenac."),
+        ("fr", "Il a un bateau appelé La Vigie."),
         ("fr", "Varnac est une artiste."),
         ("it", "Abbiamo visto la città di Brenac."),
         ("pt", "Cruzamos o rio Vourze."),
@@ -124,6 +128,17 @@ def test_what_the_text_explains_costs_no_model_call(home, audience, text):
     model = ScriptedModel()
     result = explicitator(home, model, ENTITIES, audience=audience).text(text)
     assert (model.requests, list(reasons(result).values())) == ([], ["already-explained"])
+
+
+def test_an_article_that_opens_a_german_sentence_describes_nothing(home):
+    model = ScriptedModel(
+        translations={
+            "French trade union": "französische Gewerkschaft",
+            "französische Gewerkschaft": "French trade union",
+        }
+    )
+    result = explicitator(home, model, audience="de").text("Die UMRF streikt.")
+    assert result.text == "Die UMRF (französische Gewerkschaft) streikt."
 
 
 def test_german_nouns_are_no_names():

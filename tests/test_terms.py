@@ -72,7 +72,7 @@ def test_a_word_that_the_source_lacks_is_not_its_term(agent):
 def test_within_a_language_the_entry_must_name_the_region(agent):
     text = "He is a sophomore."
     abroad = agent(source_locale="en-US", audience="en-GB").text(text)
-    assert abroad.text == "He is a sophomore (student in the United States)."
+    assert abroad.text == "He is a sophomore (second-year student in the United States)."
     assert agent(source_locale="en-US", audience="en-US").text(text).edits == []
 
 

@@ -13,7 +13,9 @@ from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
 from explicitate.tools.phrases import Phrase, Term, as_common_noun, parse
 
-_PLAIN_WORDS = re.compile(r"[^\W_]+(?:(?:,? |[-–'’/]|\. ?)[^\W_]+)*(?:(?<=\.\w)\.)?")
+_PLAIN_WORDS = re.compile(
+    r"[^\W_]+(?:(?:[,-]? |[-–'’/]|\. ?)[^\W_]+)*(?:(?<=\.\w)\.|(?<=\. [A-Z]{2})\.)?"
+)
 
 
 class RejectedError(Exception):
@@ -32,6 +34,8 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     phrase = parse(text, code)
     if not phrase.content or not phrase.terms[-1].is_content:
         raise RejectedError("the phrase is unfinished")
+    if phrase.terms[0].text.lower() in context.grammar.pro_nouns:
+        raise RejectedError("begin with what it is")
     name = parse(context.name, code).keys
     heads = _keys(phrase.heads)
     if heads and heads <= name:
@@ -70,7 +74,7 @@ def plain_words(text: str, context: Context) -> str:
 
 def _as_expansion(text: str, sense: Sense, context: Context) -> Gloss | None:
     """An acronym's full name, which no word limit cuts."""
-    if is_acronym(context.name) and " " in text and context.name not in text:
+    if is_acronym(context.name) and " " in text and context.name not in text and not text.isupper():
         for fact in sense.of_kind(Kind.NAME):
             if name_key(fact.text) == name_key(text):
                 return Gloss(text, EditType.ACRONYM, (fact.evidence,))

@@ -31,12 +31,28 @@ def is_described(context: Context, sense: Sense) -> bool:
         PLACE in domains(sense.categories) and sense.countries
     ):
         return True
-    place = "" if sense.is_person else following_place(context)
+    if sense.is_person:
+        return _is_introduced(context)
+    # "A boat called X".
+    if context.word(-1).text in context.grammar.naming and context.is_nominal(context.word(-2)):
+        return context.tongue.is_verb(context.word(-1).text)
+    place = following_place(context)
     where = parse(place, context.tongue.code)
     if where.countries or not where.keys or context.tongue.is_common_name(place):
         return bool(where.countries)
     is_within = PLACE in domains(sense.categories - BORDER_CROSSING) and context.word(1).text != ","
     return is_within or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
+
+
+def _is_introduced(context: Context) -> bool:
+    """As in "the senator for Vell, X" and "X, of the Vell Bank". Such a person may be anyone."""
+    grammar, links = context.grammar, context.grammar.genitives | context.grammar.toward
+    is_set_off = context.word(1).text == "," and context.word(2).text in links
+    if is_set_off and context.word(3).text not in grammar.relatives:
+        return True
+    phrase = takewhile(lambda w: w.text not in STOPS | grammar.conjunctions, context.left[1:6])
+    is_apposed = context.word(-1).text == "," and context.word(1).text in {*STOPS, ""}
+    return is_apposed and any(context.tongue.lemma(word.lower) in grammar.roles for word in phrase)
 
 
 def following_place(context: Context) -> str:
@@ -154,7 +170,11 @@ def _has_descriptor(context: Context) -> bool:
     """As in "the young striker X", "singer X", "the island of X" and "the X valley"."""
     previous = context.word(-1)
     if previous.text in context.grammar.genitives:
-        return context.tongue.lemma(context.word(-2).lower) in context.grammar.named_by_genitive
+        # "La isla griega de X".
+        nouns = context.left[1 : 3 if context.grammar.is_head_first else 2]
+        return any(
+            context.tongue.lemma(w.lower) in context.grammar.named_by_genitive for w in nouns
+        )
     if _is_class_noun(context, previous) or context.word(1).text in context.grammar.kinds:
         return True
     if context.grammar.capitalises_nouns:

@@ -18,7 +18,10 @@ _NOTE_WORDS = 70
 
 def plain_glosses(sense: Sense, context: Context, max_words: int) -> Iterator[Gloss]:
     """Every cut of the evidence that passes the checks, the fullest first."""
-    names = [fact.text for fact in sense.of_kind(Kind.NAME)] if is_acronym(context.name) else []
+    # A full name that is foreign itself explains no more than its letters do.
+    foreign = {fact.text for fact in sense.original.of_kind(Kind.NAME)} if sense.original else set()
+    full = sense.of_kind(Kind.NAME) if is_acronym(context.name) else []
+    names = [fact.text for fact in full if fact.text not in foreign]
     facts = sorted(sense.descriptions, key=lambda fact: fact.kind is Kind.CLASS)
     cuts = [cut for fact in facts for cut in _cuts(fact)]
     is_place = PLACE in domains(sense.categories) and not context.is_term

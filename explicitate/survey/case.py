@@ -26,6 +26,8 @@ class Case:
     leaning: float = 0
     obstacle: SkipReason | None = None
     """What in the sentence would keep a gloss from this mention."""
+    full_name: str | None = None
+    """The earlier name that this one is short for."""
     source_name: str | None = None
     """The name as the source spells it."""
     senses: list[Sense] = field(default_factory=list)

@@ -75,6 +75,7 @@ def _settle_all(
     for case in cases:
         context = case.context
         case.rule = knowledge.glossary.rule(case.name, segment.audience.locale)
+        case.full_name = memory.full_names.get(name_key(case.name))
         in_list = list_end is not None and _LIST_GAP.fullmatch(text, list_end, case.span.start)
         if protected.overlaps(case.span):
             case.obstacle = SkipReason.PROTECTED
@@ -85,7 +86,9 @@ def _settle_all(
         elif case.rule and case.rule.gloss:
             use_wording(case, case.rule.gloss)
         # Where this mention could not be glossed, the next one may be.
-        if reason not in {SkipReason.PROTECTED, SkipReason.NO_PLACE, SkipReason.INSIDE_GLOSS}:
+        if reason in {SkipReason.PROTECTED, SkipReason.NO_PLACE, SkipReason.INSIDE_GLOSS}:
+            memory.pass_by(context)
+        else:
             memory.meet(context)
         if (aside := existing.aside(context)) and _could_have_gloss(case, knowledge):
             gloss_end = max(gloss_end, aside.end)

@@ -17,6 +17,8 @@ _RECENT_CHARACTERS = 500
 class Memory:
     names: set[str] = field(default_factory=set)
     short_forms: set[str] = field(default_factory=set)
+    full_names: dict[str, str] = field(default_factory=dict)
+    """By their short forms: the names that were passed where no gloss could go."""
     topics: set[str] = field(default_factory=set)
     """What has been explained: entities by their ids, and other offers' topics."""
     owed: dict[str, Case] = field(default_factory=dict)
@@ -32,6 +34,9 @@ class Memory:
     def meet(self, context: Context) -> None:
         self.names.add(name_key(context.name))
         self.short_forms.update(_short_forms(context))
+
+    def pass_by(self, context: Context) -> None:
+        self.full_names |= dict.fromkeys(_short_forms(context), context.name)
 
     def owe(self, case: Case) -> None:
         self.owed |= dict.fromkeys([name_key(case.name), *_short_forms(case.context)], case)

@@ -63,6 +63,8 @@ def _is_explained(case: Case, knowledge: KnowledgeBase) -> bool:
 
 
 def _spellings(case: Case) -> list[Name]:
+    if case.full_name and not case.is_required:
+        return [Name(case.full_name, case.segment.audience.language)]
     if case.context.is_term and (source := case.segment.source_locale):
         forms = case.name.lower(), language(source.language).lemma(case.name.lower())
         return [Name(form, source.language) for form in dict.fromkeys(forms)]
