@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from explicitate.api import Explicitator
@@ -20,6 +21,9 @@ class Service:
         # Nobody is there to be told which names were withheld, so they must not pile up.
         self.worker = Worker(self._batch_size, explicitator.knowledge.take_unfetched)
         self._callers = count()
+        # Whoever chose the rules wants no language model.
+        detector = "classifier" if explicitator.settings.system == "rules" else "agent"
+        self._detect = partial(explicitator.detect, system=detector)
 
     async def explicitate(self, segments: Sequence[Segment]) -> AsyncIterator[Result]:
         if len(segments) > self._batch_size:
@@ -36,5 +40,5 @@ class Service:
     async def detect(self, pairs: Sequence[Pair]) -> AsyncIterator[Detection]:
         for start in range(0, len(pairs), self._batch_size):
             batch = pairs[start : start + self._batch_size]
-            for detection in await self.worker.merged(self.explicitator.detect, batch):
+            for detection in await self.worker.merged(self._detect, batch):
                 yield detection

@@ -5,7 +5,10 @@ import time
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 from typing import Any, NamedTuple, TypeVar
+
+from explicitate.llm.watching import WATCHER, StoppedError, Watcher
 
 # Clients that were answered together come back together, but not within the same instant.
 _GATHERING_SECONDS = 0.01
@@ -25,7 +28,9 @@ class Worker:
 
     def __init__(self, batch_size: int, tidy: Callable[[], object]) -> None:
         self._batch_size, self._tidy = batch_size, tidy
-        self._thread = ThreadPoolExecutor(1, "models")
+        self._closing = Event()
+        watcher = Watcher(self._closing, on_text=lambda text: None)
+        self._thread = ThreadPoolExecutor(1, "models", WATCHER.set, (watcher,))
         self._waiting: dict[_Work, deque[_Job]] = defaultdict(deque)
 
     async def call(self, function: Callable[..., _Answer], *arguments: Any) -> _Answer:
@@ -45,7 +50,9 @@ class Worker:
         return await asyncio.wrap_future(job.answers)
 
     def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        """Drop what waits, and stop a local model in the middle of its batch."""
+        self._closing.set()
+        self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _submit(self, function: Callable[..., _Answer], *arguments: Any) -> Future[_Answer]:
         future = self._thread.submit(function, *arguments)
@@ -70,8 +77,9 @@ def _answer(work: _Work, jobs: list[_Job]) -> None:
     try:
         answers = work([item for job in jobs for item in job.items])
     except Exception as error:
-        if len(jobs) == 1:
-            jobs[0].answers.set_exception(error)
+        if len(jobs) == 1 or isinstance(error, StoppedError):
+            for job in jobs:
+                job.answers.set_exception(error)
         else:
             _answer(work, jobs[: len(jobs) // 2])
             _answer(work, jobs[len(jobs) // 2 :])

@@ -106,7 +106,7 @@ def test_the_keyboard_alone_reviews_and_a_reload_loses_nothing(visit):
     page.keyboard.type("x")
     expect(page.locator(".edit")).to_have_count(3)
     page.keyboard.type("f")
-    expect(page.locator(".note")).to_contain_text("French painter")
+    expect(page.locator("#sheet .note")).to_contain_text("French painter")
     page.reload()
     expect(page.locator(".edit.accepted")).to_have_text("Vourze river")
     assert b"Odile Varnac[1]" in downloaded(page)[1]

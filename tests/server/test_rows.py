@@ -62,9 +62,11 @@ def test_a_row_cannot_choose_a_model_an_address_or_a_path(client):
         (b'{"translation": "", "id": NaN}', 400, "not JSON"),
         (b"[" * 5000, 400, "recursion"),
         (b'{"translation": 3}', 422, "translation"),
+        (b'{"translation": "", "doc": false}', 422, "doc"),
+        (b"", 422, "empty"),
         (b"[%s{}]" % (b"{}," * MAX_ROWS), 413, "1,000 rows"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_body_is_told_its_cause(client, body, status, cause):
     headers = {"Content-Type": "application/json"}

@@ -15,7 +15,7 @@ from explicitate.app.http import chat, review, rows
 from explicitate.app.http.guards import API, Gate, problem
 from explicitate.app.http.routing import Body
 from explicitate.app.service import Service
-from explicitate.core.errors import ExplicitateError, InputError, describe
+from explicitate.core.errors import ExplicitateError, InputError
 
 
 class Health(Body):
@@ -46,7 +46,7 @@ def create_app(explicitator: Explicitator, token: str | None = None) -> FastAPI:
     app.state.service = service
     app.add_middleware(Gate, token=token)
     app.exception_handler(ExplicitateError)(_refuse)
-    app.exception_handler(RequestValidationError)(_refuse_body)
+    app.exception_handler(RequestValidationError)(_refuse_nothing)
     # The gate checks the token. This only declares it in the OpenAPI description.
     security = [Depends(HTTPBearer(auto_error=False))] if token else []
     for module in (rows, review, chat):
@@ -65,5 +65,6 @@ async def _refuse(_: Request, error: ExplicitateError) -> Response:
     return problem(400 if isinstance(error, InputError) else 503, str(error))
 
 
-async def _refuse_body(_: Request, error: RequestValidationError) -> Response:
-    return problem(422, describe(error).removeprefix("body."))
+async def _refuse_nothing(_: Request, error: RequestValidationError) -> Response:
+    """Any body that is there has been checked on reading."""
+    return problem(422, "the body is empty")

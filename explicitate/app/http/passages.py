@@ -1,7 +1,6 @@
 """What the review page holds and sends back. The server keeps none of it."""
 
 from dataclasses import replace
-from typing import Self
 
 from pydantic import Field
 
@@ -48,12 +47,12 @@ class Passage(Readers):
     placements: tuple[Placement, ...] = tuple(Placement)
     result: Result | None = None
 
-    @classmethod
-    def of(cls, segment: Segment) -> Self:
-        return cls.model_construct(
+    @staticmethod
+    def of(segment: Segment) -> "Passage":
+        return Passage.model_construct(
             translation=segment.translation,
             source=segment.source,
-            source_locale=segment.source_locale and str(segment.source_locale),
+            source_locale=str(segment.source_locale) if segment.source_locale else None,
             audience=str(segment.audience.locale),
             profile=segment.audience.profile,
             context=segment.context,

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Annotated, Any, TypeVar
 
 from fastapi import HTTPException, Request
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, StrictFloat, StrictInt, Tag
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from explicitate.app.http import routing
 from explicitate.app.http.routing import Served
@@ -32,7 +32,7 @@ class Row(BaseModel):
     """The original. Alone, it is translated first."""
     source_locale: str | None = Field(None, alias="from", examples=["fr"])
     audience: str | None = Field(None, examples=["en-US"])
-    doc: str | StrictInt | StrictFloat | None = None
+    doc: str | int | float | None = None
     """Rows of one request that share a `doc` are one document."""
     context: Any = None
     """The occasion, in words: venue, date, speaker."""

@@ -40,6 +40,7 @@ function set(values) {
 export async function prepare() {
   offer = await (await call("options")).json();
   const { defaults, formats, online } = offer;
+  if (defaults.from) fields.from.remove(0);
   list(fields.from, [...LANGUAGES, defaults.from]);
   const others = h("optgroup", { label: "Other languages" });
   const rest = LANGUAGES.filter((tag) => !AUDIENCES.some((known) => known.startsWith(tag)) && tag !== defaults.audience);
@@ -70,7 +71,7 @@ async function submit(read) {
   if ($("submit").disabled) return;
   if (state.review?.isDirty && !(await ask($("discard")))) return;
   $("form-problem").textContent = "";
-  $("submit").disabled = true;
+  Object.assign($("submit"), { disabled: true, textContent: "Opening…" });
   try {
     if (!offer) await prepare();
     localStorage.options = JSON.stringify(chosen());
@@ -78,7 +79,7 @@ async function submit(read) {
   } catch (error) {
     complain(error);
   }
-  $("submit").disabled = false;
+  Object.assign($("submit"), { disabled: false, textContent: "Explicitate" });
 }
 
 function pasted() {

@@ -90,6 +90,7 @@ function details({ passage, mark }) {
   return [
     bar(`${TYPES[mark.type] ?? "Edit"}${accepted ? " · accepted" : ""}`),
     heading(accepted ? "accepted" : "", edited(mark, words)),
+    mark.note && h("p", { className: "prose note", dir: "auto" }, mark.note),
     tools,
     mark.evidence.length ? mark.evidence.map(evidence) : h("p", { className: "problem" }, "This edit has no source."),
     mark.reason && reason(mark.reason),

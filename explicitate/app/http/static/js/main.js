@@ -7,9 +7,10 @@ import { open, select, state } from "./state.js";
 const SAVED = "review-1";
 
 addEventListener("pagehide", () => {
+  if (!state.review) return;
   sessionStorage.removeItem(SAVED);
   try {
-    if (state.review) sessionStorage[SAVED] = JSON.stringify({ review: state.review, selection: state.selection });
+    sessionStorage[SAVED] = JSON.stringify({ review: state.review, selection: state.selection });
   } catch {
     // It is over the browser's quota, and the reviewer has been asked before leaving.
   }

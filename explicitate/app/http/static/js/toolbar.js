@@ -35,6 +35,7 @@ async function deliver(verb, take) {
   const { document, options, passages } = review;
   const { edits, open, waiting } = tally();
   const sent = state.history.at(-1);
+  toast("Writing…");
   try {
     const results = passages.map(({ result }) => result ?? null);
     await take(await call("export", { body: { document, options, results } }));
