@@ -15,7 +15,7 @@ from explicitate.core.result import Edit, Result
 from explicitate.core.segment import Segment, Span
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType, Length, Placement, SkipReason
-from explicitate.glosses import existing, measurements
+from explicitate.glosses import described, existing, measurements
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.placement import as_head_noun
 from explicitate.glosses.verbatim import lead_gloss
@@ -171,7 +171,7 @@ class Reviser:
         assert case.sense
         if any(edit.entity == case.sense.entity.id for edit in subject.others):
             raise subject.refusal("the passage explains it at another mention")
-        if existing.is_described(case.context, case.sense):
+        if described.is_described(case.context, case.sense):
             raise subject.refusal("the text already says what it is")
 
         def edits() -> Iterator[Edit]:

@@ -9,7 +9,8 @@ from explicitate.core.result import Edit, Evidence
 from explicitate.core.taxonomy import EditType, Length, Placement
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
-from explicitate.glosses.placement import Fit, fits, has_room, is_attributive
+from explicitate.glosses.placement import Fit, fits
+from explicitate.glosses.slots import has_room, is_attributive
 from explicitate.glosses.terms import typed
 from explicitate.glosses.verbatim import plain_glosses
 from explicitate.survey.case import Case
