@@ -448,3 +448,10 @@ def test_tracing_stays_off_whatever_the_environment_says(home, monkeypatch):
     assert (tracing_is_enabled(), seen) == (True, [False])
     monkeypatch.undo()
     get_env_var.cache_clear()
+
+
+def test_an_adverb_that_opens_a_sentence_is_no_first_name(home):
+    assert (
+        explicitator(home).text("Later Varnac left.").text
+        == "Later Varnac, a French painter, left."
+    )

@@ -4,13 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from explicitate.core.errors import InputError
 from explicitate.core.locale import Audience, Locale
 from explicitate.core.taxonomy import Placement
 
 MAX_CHARACTERS = 1_000_000
+
+_Item = TypeVar("_Item")
 
 
 class Span(NamedTuple):
@@ -85,7 +87,7 @@ class Segment:
         return not self.translation.strip() and bool(self.source.strip())
 
 
-def batches(segments: Iterable[Segment], size: int) -> Iterator[list[Segment]]:
-    stream = iter(segments)
+def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    stream = iter(items)
     while batch := list(islice(stream, size)):
         yield batch

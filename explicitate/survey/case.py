@@ -9,7 +9,7 @@ from explicitate.core.segment import Segment, Span
 from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses.checks import check
 from explicitate.glosses.context import Context
-from explicitate.glosses.existing import is_described, is_located
+from explicitate.glosses.described import is_described, is_located
 from explicitate.glosses.gloss import Gloss
 from explicitate.knowledge.glossary import Rule
 from explicitate.languages import language

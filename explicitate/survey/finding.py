@@ -10,7 +10,7 @@ from explicitate.core.taxonomy import EditType, SkipReason
 from explicitate.glosses import existing, measurements
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import GLOSS_TYPES, Gloss
-from explicitate.glosses.placement import has_room, is_attributive
+from explicitate.glosses.slots import has_room, is_attributive
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, name_key
 from explicitate.languages import language

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from explicitate.core.locale import Locale
 from explicitate.core.taxonomy import SkipReason
-from explicitate.glosses import existing
+from explicitate.glosses import described
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
 from explicitate.languages import language
@@ -50,16 +50,16 @@ def look_up_all(cases: list[Case], knowledge: KnowledgeBase) -> None:
 
 def _is_explained(case: Case, knowledge: KnowledgeBase) -> bool:
     context, best = case.context, case.senses[0]
-    if any(existing.is_described(context, sense) for sense in case.senses):
+    if any(described.is_described(context, sense) for sense in case.senses):
         return True
     if case.is_required:
         return False
     # "Fresno, California".
-    if SETTLEMENT in best.categories and (place := existing.following_place(context)):
+    if SETTLEMENT in best.categories and (place := described.following_place(context)):
         around = look_up(knowledge, [place], case.segment.audience.locale)
         if any(AREA in s.categories and s.countries & best.countries for s in around):
             return True
-    return len(case.senses) == 1 and existing.is_located(context, best, case.segment.translation)
+    return len(case.senses) == 1 and described.is_located(context, best, case.segment.translation)
 
 
 def _spellings(case: Case) -> list[Name]:

@@ -235,6 +235,10 @@ class _Finder:
         opens_clause = (
             word.lower in self.tongue.stop_words
             or self.tongue.is_verb(word.lower)
+            or (
+                self.tongue.grammar.is_adverb(word.lower)
+                and self.known(self._spelling(start + 1, end))
+            )
             or (self.words[start + 1].text in PARTICLES and self.tongue.is_inflected(word.text))
         ) and (self.tongue.is_common_word(word.text) or word.lower in self.tongue.stop_words)
         is_article = word.lower in self.tongue.grammar.articles

@@ -12,7 +12,7 @@ from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_
 from explicitate.core.locale import Locale
 from explicitate.core.taxonomy import EditType, Length, SkipReason
 from explicitate.glosses.checks import RejectedError
-from explicitate.glosses.existing import is_said
+from explicitate.glosses.described import is_said
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.translated import check_language, check_round_trip
 from explicitate.glosses.verbatim import location, plain_glosses
