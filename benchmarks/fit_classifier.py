@@ -7,9 +7,7 @@ from pathlib import Path
 from explicitate import Settings
 from explicitate.classifier import linear
 from explicitate.eval import petra, wikiexpl
-from explicitate.eval.studies.bench import fit
-from explicitate.knowledge.base import KnowledgeBase
-from explicitate.tools.alignment import EmbeddingAligner
+from explicitate.eval.studies.bench import Bench
 
 
 def main() -> None:
@@ -24,13 +22,12 @@ def main() -> None:
         "wikiexpl": (wikiexpl.read(options.data, settings.home), "WikiExpl (Han et al. 2023)"),
         "petra": (petra.examples(rows), "PETra (Osmelak et al., arXiv 2511.02721)"),
     }
-    aligner = EmbeddingAligner(settings.aligner, settings.device)
-    with closing(KnowledgeBase(settings)) as knowledge:
+    with closing(Bench(settings)) as bench:
         for name, (examples, credit) in corpora.items():
-            weights = fit(examples, aligner, knowledge)
+            weights = bench.fit(examples)
             weights.provenance = f"{len(examples):,} pairs from {credit}, by {Path(__file__).name}"
             path = Path(linear.__file__).with_name("weights") / f"{name}.json"
-            path.write_text(weights.model_dump_json(indent=2) + "\n", encoding="utf-8")
+            path.write_text(weights.model_dump_json() + "\n", encoding="utf-8")
             print(path)
 
 

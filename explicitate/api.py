@@ -120,9 +120,11 @@ class Explicitator:
         `classifier` is a folder that `train` wrote. docs/detection.md describes the rest.
         """
         from explicitate.detectors import build_detector
+        from explicitate.tools.aligned import align_pairs
 
+        align = partial(align_pairs, aligner=self._aligner)
         with self._lock:
-            parts = self.settings, self.model, self.knowledge, self._aligner
+            parts = self.settings, self.model, self.knowledge, align
         trained, wanted = Path(classifier) if classifier else None, Settings.load(types=types).types
         detector = build_detector(system, *parts, trained=trained, types=wanted)
         given = (r if isinstance(r, Pair | Segment) else segment(r, self._defaults) for r in rows)

@@ -14,8 +14,7 @@ from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.aligned import align_pairs
-from explicitate.tools.alignment import Aligner
+from explicitate.tools.aligned import Align
 from explicitate.tools.clues import Clue, gather_clues
 from explicitate.tools.findings import Finding, conclude
 
@@ -29,7 +28,7 @@ def build_detector(
     settings: Settings,
     model: LanguageModel,
     knowledge: KnowledgeBase,
-    aligner: Aligner,
+    align: Align,
     *,
     trained: Path | None = None,
     types: Collection[EditType] = frozenset(EditType),
@@ -42,12 +41,12 @@ def build_detector(
         raise InputError("--classifier goes with --system classifier")
 
     def classified(pairs: Sequence[Pair]) -> list[list[Finding]]:
-        clues = gather_clues(align_pairs(pairs, aligner), knowledge)
+        clues = gather_clues(align(pairs), knowledge)
         return [list(map(weights, own)) for own in clues]
 
     if trained:
         return partial(_with_pair_classifier, recipes.load(trained, settings), classified, types)
-    find = classified if name == "classifier" else DetectorAgent(model, knowledge, aligner)
+    find = classified if name == "classifier" else DetectorAgent(model, knowledge, align)
 
     def detect(pairs: Sequence[Pair]) -> list[Detection]:
         findings = find(pairs)

@@ -90,12 +90,8 @@ def petra(
 def _conduct(
     context: typer.Context, name: str, conduct: "Callable[..., Study]", tasks: list[Any]
 ) -> None:
-    from explicitate.eval.provenance import MeteredModel
     from explicitate.eval.studies.bench import Bench
     from explicitate.eval.studies.plans import Plan
-    from explicitate.knowledge.base import KnowledgeBase
-    from explicitate.llm.lazy import LazyModel
-    from explicitate.tools.alignment import EmbeddingAligner
 
     settings = options.settings(context)
     given = given_options(context)
@@ -103,13 +99,8 @@ def _conduct(
     plan = Plan[Any].model_validate(given | {"systems": systems, "tasks": tasks})
     output = Path(given.get("output") or usual_output(context, name))
     inputs = [*settings.knowledge, *(plan.data.glob(f"{name}/*") if plan.data else [])]
-    with (
-        writing(output, inputs) as draft,
-        closing(LazyModel(settings)) as model,
-        closing(KnowledgeBase(settings)) as knowledge,
-    ):
-        aligner = EmbeddingAligner(settings.aligner, settings.device)
-        study = conduct(plan, Bench(settings, MeteredModel(model), knowledge, aligner))
+    with writing(output, inputs) as draft, closing(Bench(settings)) as bench:
+        study = conduct(plan, bench)
         draft.write_text(study.model_dump_json(exclude_defaults=True), encoding="utf-8")
     show_study(study, bool(given.get("as_json")))
     if not study.complete:

@@ -2,16 +2,19 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
 
 from explicitate.core.pair import Pair
 from explicitate.core.segment import Span
 from explicitate.knowledge.entity import name_key
 from explicitate.languages import Language, language
-from explicitate.tools.alignment import Aligner, Links
+from explicitate.tools.alignment import Aligner, EmbeddingAligner, Links
 from explicitate.tools.measurements import Quantity, find_quantities
 from explicitate.tools.measurements.quantity import MONEY
 from explicitate.tools.mentions import (
@@ -35,6 +38,10 @@ class AlignedPair:
     source: list[Word]
     target: list[Word]
     links: Links
+    encoder: str | None = None
+    """The model that aligned them, if it gives vectors."""
+    vectors: NDArray[np.float16] = field(default_factory=lambda: np.empty((0, 0), np.float16))
+    """Its unit vector for each word of the translation."""
 
     @property
     def tongue(self) -> Language:
@@ -123,13 +130,28 @@ class AlignedPair:
         return sorted({i for j in places for i in self.origins.get(j, [])})
 
 
+Align = Callable[[Sequence[Pair]], list[AlignedPair]]
+
+
 def align_pairs(pairs: Sequence[Pair], aligner: Aligner) -> list[AlignedPair]:
     sources = [split_words(pair.source, pair.source_locale.language) for pair in pairs]
     targets = [split_words(pair.translation, pair.audience.language) for pair in pairs]
-    spelt = [[[word.text for word in words] for words in side] for side in (sources, targets)]
-    return list(
-        map(AlignedPair, pairs, sources, targets, aligner.align(list(zip(*spelt, strict=True))))
-    )
+    spelt = [
+        ([w.text for w in s], [w.text for w in t]) for s, t in zip(sources, targets, strict=True)
+    ]
+    if not isinstance(aligner, EmbeddingAligner):
+        return list(map(AlignedPair, pairs, sources, targets, aligner.align(spelt)))
+    aligned = []
+    sides = zip(pairs, sources, targets, aligner.align_subwords(spelt), strict=True)
+    for pair, source, target, (origin, subwords, links) in sides:
+        vectors = np.zeros((len(target), subwords.vectors.shape[1]), np.float32)
+        np.add.at(vectors, subwords.words, subwords.vectors.numpy())
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        words = {(origin.words[i], subwords.words[j]) for i, j in links}
+        aligned.append(
+            AlignedPair(pair, source, target, words, aligner._name, vectors.astype(np.float16))
+        )
+    return aligned
 
 
 def is_content(word: Word, tongue: Language) -> bool:

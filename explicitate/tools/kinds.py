@@ -9,6 +9,14 @@ from explicitate.tools.aligned import is_short_form
 from explicitate.tools.clues import Clue
 
 ENTITY_TYPES = frozenset(kind for kind in EditType if kind.startswith("ENT-"))
+NOTE_TYPES = frozenset(kind for kind in EditType if kind.startswith("MEAS-")) | {
+    EditType.TRANSLATION,
+    EditType.WORDPLAY,
+    EditType.TERM_ACRONYM,
+    EditType.BACKGROUND,
+    EditType.REFERENT,
+}
+"""Those that say nothing about a name."""
 _DEICTICS = words("here hier ici aquí acá qui aqui tutaj tu här")
 _QUOTES = "\"'“”„«»"
 

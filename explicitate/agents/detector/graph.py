@@ -13,8 +13,7 @@ from explicitate.agents.tracing import untraced
 from explicitate.core.pair import Pair
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.aligned import AlignedPair, align_pairs
-from explicitate.tools.alignment import Aligner
+from explicitate.tools.aligned import Align, AlignedPair
 from explicitate.tools.clues import Clue, gather_clues
 from explicitate.tools.findings import Finding
 
@@ -34,9 +33,9 @@ class Batch:
 class DetectorAgent:
     """Code makes the tool calls, in bulk; the model reads the additions that they leave open."""
 
-    def __init__(self, model: LanguageModel, knowledge: KnowledgeBase, aligner: Aligner) -> None:
+    def __init__(self, model: LanguageModel, knowledge: KnowledgeBase, align: Align) -> None:
         steps: dict[str, Any] = {
-            "align": lambda batch: {"aligned": align_pairs(batch.pairs, aligner)},
+            "align": lambda batch: {"aligned": align(batch.pairs)},
             "look_up": lambda batch: {"clues": gather_clues(batch.aligned, knowledge)},
             "ask": lambda batch: {
                 "opinions": ask(list(filter(is_open, chain(*batch.clues))), model)

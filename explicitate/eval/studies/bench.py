@@ -20,8 +20,9 @@ from explicitate.eval.choices import Contestant
 from explicitate.eval.provenance import MeteredModel, digest
 from explicitate.eval.wikiexpl import Example
 from explicitate.knowledge.base import KnowledgeBase
-from explicitate.tools.aligned import align_pairs
-from explicitate.tools.alignment import Aligner, Links, WordPair
+from explicitate.llm.lazy import LazyModel
+from explicitate.tools.aligned import AlignedPair, align_pairs
+from explicitate.tools.alignment import EmbeddingAligner
 from explicitate.tools.clues import gather_clues
 
 log = logging.getLogger(__name__)
@@ -30,31 +31,16 @@ RECIPES = {Contestant.MBERT: Recipe.PAPER, Contestant.MBERT_FAST: Recipe.FAST}
 _PROBABILITIES = TypeAdapter(list[float])
 
 
-def fit(examples: Sequence[Example], aligner: Aligner, knowledge: KnowledgeBase) -> Weights:
-    clues = gather_clues(align_pairs([example.pair for example in examples], aligner), knowledge)
-    return Weights.fit(map(Marked, clues, (Ranges(example.target_spans) for example in examples)))
-
-
-class _Remembering:
-    """Every system and fold needs the same alignments."""
-
-    def __init__(self, aligner: Aligner) -> None:
-        self._aligner = aligner
-        self._links: dict[WordPair, Links] = {}
-
-    def align(self, pairs: Sequence[WordPair]) -> list[Links]:
-        keys = [(tuple(source), tuple(target)) for source, target in pairs]
-        new = [key for key in keys if key not in self._links]
-        self._links.update(zip(new, self._aligner.align(new), strict=True))
-        return [self._links[key] for key in keys]
-
-
 class Bench:
-    def __init__(
-        self, settings: Settings, model: MeteredModel, knowledge: KnowledgeBase, aligner: Aligner
-    ) -> None:
-        self.settings, self.model, self.knowledge = settings, model, knowledge
-        self.aligner = _Remembering(aligner)
+    """The model, the knowledge and the aligner that a study's systems share."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._model = LazyModel(settings)
+        self.model = MeteredModel(self._model)
+        self.knowledge = KnowledgeBase(settings)
+        self.aligner = EmbeddingAligner(settings.aligner, settings.device)
+        self._aligned: dict[Pair, AlignedPair] = {}
         self._weights: dict[tuple[Example, ...], Weights] = {}
 
     def verdicts(
@@ -75,6 +61,16 @@ class Bench:
             found.update(zip((example.id for example in test), detections, strict=True))
         return found
 
+    def fit(self, examples: Sequence[Example]) -> Weights:
+        clues = gather_clues(self._align([example.pair for example in examples]), self.knowledge)
+        return Weights.fit(list(map(Marked, clues, (Ranges(e.target_spans) for e in examples))))
+
+    def _align(self, pairs: Sequence[Pair]) -> list[AlignedPair]:
+        """Every system and fold needs the same alignments."""
+        new = [pair for pair in pairs if pair not in self._aligned]
+        self._aligned.update(zip(new, align_pairs(new, self.aligner), strict=True))
+        return [self._aligned[pair] for pair in pairs]
+
     def _detect(
         self,
         system: Contestant,
@@ -85,11 +81,11 @@ class Bench:
         if system in RECIPES:
             scores = self._probabilities(RECIPES[system], train, test)
             return [Detection(explicitation=score >= 0.5, score=score) for score in scores]
-        parts = self.settings, self.model, self.knowledge, self.aligner
+        parts = self.settings, self.model, self.knowledge, self._align
         if system is Contestant.AGENT:
             return build_detector(system, *parts, types=types)(test)
         if train not in self._weights:
-            self._weights[train] = fit(train, self.aligner, self.knowledge)
+            self._weights[train] = self.fit(train)
         return build_detector(system, *parts, types=types, weights=self._weights[train])(test)
 
     def _probabilities(
@@ -107,3 +103,7 @@ class Bench:
             with replacing(path) as draft:
                 draft.write_bytes(to_json(predict()))
         return _PROBABILITIES.validate_json(path.read_bytes())
+
+    def close(self) -> None:
+        self._model.close()
+        self.knowledge.close()

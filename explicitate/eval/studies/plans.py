@@ -20,11 +20,12 @@ from explicitate.eval.studies.bench import RECIPES, Bench
 from explicitate.eval.studies.study import FORMAT_VERSION, Study, Table
 from explicitate.eval.wikiexpl import FOLDS, Example
 from explicitate.systems import System, build_system
-from explicitate.tools.kinds import ENTITY_TYPES
+from explicitate.tools.kinds import NOTE_TYPES
 
 log = logging.getLogger(__name__)
 
 ALWAYS_YES = "always-yes"
+_ABOUT_NAMES = frozenset(EditType) - NOTE_TYPES
 _ASKING = {Contestant.AGENT, Contestant.ENSEMBLE}
 _SYNTHETIC = (
     "PETra has only positives. Each negative is a row that only adds, with its spans cut out, so "
@@ -60,10 +61,10 @@ def study_wikiexpl(plan: Plan[WikiExplTask], bench: Bench) -> Study:
     if WikiExplTask.MINING in plan.tasks:
         tables.append(pipeline.mining(mining.sift(asked, bench.aligner, bench.knowledge)))
     if WikiExplTask.DETECTION in plan.tasks:
-        verdicts = _verdicts(plan.systems, corpus, asked, ENTITY_TYPES, bench)
+        verdicts = _verdicts(plan.systems, corpus, asked, _ABOUT_NAMES, bench)
         note = (
             f"Systems that learn are scored on the one of {FOLDS} folds that they have not seen. "
-            "The labels are about names, so only spans of the ENT types count."
+            "The labels are about names, so notes on terms and measures do not count."
         )
         tables += [
             scores.detection("Detection", asked, verdicts, reference, note),
@@ -131,7 +132,7 @@ def _left_out(
 
     quick = [s for s in systems if s in {Contestant.CLASSIFIER, Contestant.MBERT_FAST}]
     if verdicts := {
-        str(s): bench.verdicts(s, corpus, asked, ENTITY_TYPES, language) for s in quick
+        str(s): bench.verdicts(s, corpus, asked, _ABOUT_NAMES, language) for s in quick
     }:
         table = scores.detection_by("Language", language, asked, verdicts)
         yield table.model_copy(update={"title": "Detection in a language left out of training"})
