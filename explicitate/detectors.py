@@ -19,6 +19,8 @@ from explicitate.tools.clues import Clue, gather_clues
 from explicitate.tools.findings import Finding, conclude
 
 NAMES = ("agent", "classifier", "ensemble")
+# The agent's odds spread wider than the classifier's, and are less often right.
+_AGENTS_SAY = 0.2
 
 Detector = Callable[[Sequence[Pair]], list[Detection]]
 
@@ -51,15 +53,14 @@ def build_detector(
     def detect(pairs: Sequence[Pair]) -> list[Detection]:
         findings = find(pairs)
         if name == "ensemble":
-            findings = [[_averaged(one, weights(one.clue)) for one in own] for own in findings]
+            findings = [[_combined(one, weights(one.clue)) for one in own] for own in findings]
         return [conclude(own, types) for own in findings]
 
     return detect
 
 
-def _averaged(agents: Finding, classifiers: Finding) -> Finding:
-    """The agent's odds spread twice as wide, so halving them gives each an equal say."""
-    return replace(agents, odds=agents.odds / 2 + classifiers.odds)
+def _combined(agents: Finding, classifiers: Finding) -> Finding:
+    return replace(agents, odds=classifiers.odds + _AGENTS_SAY * agents.odds)
 
 
 def _with_pair_classifier(

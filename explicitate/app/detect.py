@@ -32,7 +32,7 @@ def detect(
         DetectorName,
         Option(
             "--system",
-            help="classifier needs no language model; ensemble averages the two.",
+            help="classifier needs no language model; ensemble combines the two.",
             case_sensitive=False,
         ),
     ] = DetectorName.AGENT,

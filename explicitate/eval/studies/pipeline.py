@@ -10,7 +10,9 @@ from explicitate.eval.mining import EITHER, Sifted
 from explicitate.eval.studies.statistics import auc, estimate, resample, share
 from explicitate.eval.studies.study import Cell, Table
 
-_STEPS = {**STEP_LABELS, EITHER: "Either paper's filter"}
+_STEPS = {str(step): label for step, label in STEP_LABELS.items()} | {
+    EITHER: "Either paper's filter"
+}
 
 
 def mining(records: Sequence[Sifted]) -> Table:

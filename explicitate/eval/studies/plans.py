@@ -85,6 +85,8 @@ def study_wikiexpl(plan: Plan[WikiExplTask], bench: Bench) -> Study:
 def study_petra(plan: Plan[PetraTask], bench: Bench) -> Study:
     reference = plan.reference
     corpus = [row for row in petra.read(plan.data, bench.settings.home) if row.marks]
+    if not corpus:
+        raise InputError(f"no row of PETra in {plan.data} has its spans in brackets")
     rows = sample(corpus, lambda row: row.id, plan.limit, plan.seed)
     tables: list[Table] = []
     verdicts: Verdicts = {}
@@ -94,7 +96,7 @@ def study_petra(plan: Plan[PetraTask], bench: Bench) -> Study:
         verdicts = _verdicts(
             plan.systems, petra.examples(corpus), petra.examples(rows), frozenset(EditType), bench
         )
-        marking = {s: verdicts[s] for s in plan.systems if s not in RECIPES}
+        marking = {str(s): verdicts[s] for s in plan.systems if s not in RECIPES}
         if marking:
             tables += [scores.spans(rows, marking), scores.spans_by_type(rows, marking)]
         if twins := petra.examples([row for row in rows if row.only_adds]):
