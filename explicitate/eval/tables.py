@@ -37,7 +37,8 @@ def of_table(table: Table) -> Grid:
             return f"{cell.value:z.3f} [{cell.low:z.2f}, {cell.high:z.2f}]"
         return cell if isinstance(cell, str) else number(cell, ",")
 
-    return Grid(list(table.rows[0]), [list(map(text, row.values())) for row in table.rows])
+    header = [name for name in table.rows[0] if any(row[name] is not None for row in table.rows)]
+    return Grid(header, [[text(row[name]) for name in header] for row in table.rows])
 
 
 def scores(table: Sequence[Comparison]) -> Grid:
