@@ -168,7 +168,7 @@ class Explicitator:
         if self._has_own_parts:
             raise InputError("Ray's workers load the model and the aligner that the settings name")
         if not find_spec("ray"):
-            raise InputError("--ray needs an extra: pip install 'explicitate[ray]'")
+            raise InputError("--ray needs an extra: pip install '.[ray]'")
         from explicitate.batch.cluster import work_on_ray
 
         return partial(work_on_ray, ray, workers, self.settings)
