@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from explicitate.app import INCOMPLETE, display, options
-from explicitate.app.display import _printable as printable
-from explicitate.app.display import notice, out
+from explicitate.app.display import notice, out, printable
 from explicitate.core.errors import ExplicitateError, InputError
 
 if TYPE_CHECKING:

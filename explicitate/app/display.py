@@ -24,7 +24,7 @@ class Notices(logging.Handler):
 
 
 def notice(message: str, style: str = "dim") -> None:
-    err.print(_printable(message), style=style)
+    err.print(printable(message), style=style)
 
 
 def count(number: int, noun: str) -> str:
@@ -39,17 +39,17 @@ def show_text(result: "Result") -> None:
         return
     text, cursor = Text(), 0
     for edit in result.edits:
-        text.append(_printable(result.translation[cursor : edit.start]))
+        text.append(printable(result.translation[cursor : edit.start]))
         if edit.before is None or edit.after is None:
-            text.append(_printable(result.translation[edit.start : edit.end]), "strike red")
-            text.append(_printable(edit.text), _ADDED)
+            text.append(printable(result.translation[edit.start : edit.end]), "strike red")
+            text.append(printable(edit.text), _ADDED)
         else:
-            text.append(_printable(edit.before), _ADDED)
-            text.append(_printable(result.translation[edit.start : edit.end]), "underline")
-            text.append(_printable(edit.after), _ADDED)
+            text.append(printable(edit.before), _ADDED)
+            text.append(printable(result.translation[edit.start : edit.end]), "underline")
+            text.append(printable(edit.after), _ADDED)
         cursor = edit.end
-    text.append(_printable(result.translation[cursor:]))
-    out.print(text.append(_printable(f"\n{notes}") if notes else "", _ADDED))
+    text.append(printable(result.translation[cursor:]))
+    out.print(text.append(printable(f"\n{notes}") if notes else "", _ADDED))
 
 
 def show_sources(result: "Result") -> None:
@@ -67,5 +67,5 @@ def show_trace(result: "Result") -> None:
         notice(f"  {step.name} | {step.stage} | {step.detail}", "cyan")
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return _CONTROL.sub("", text)
