@@ -45,11 +45,13 @@ def measure(source: Path, target: Path, options: list[str]) -> tuple[float, floa
     return time.monotonic() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def kill_and_resume(source: Path, kills: int, longest: float, options: list[str]) -> Path:
+def kill_and_resume(
+    source: Path, kills: int, window: tuple[float, float], options: list[str]
+) -> Path:
     rng, target = random.Random(0), source.with_name("killed.jsonl")
     for _ in range(kills):
         with start(source, target, options) as process:
-            time.sleep(delay := rng.uniform(0, longest))
+            time.sleep(delay := rng.uniform(*window))
             process.kill()
             said = process.stderr.read().decode().strip()
         assert process.returncode == -signal.SIGKILL, "it finished first: give more rows"
@@ -79,9 +81,10 @@ def main() -> None:
             if turn:
                 print(f"| {size:,} | {seconds[size]:.1f} | {each:.2f} | {peak:.0f} |", flush=True)
         size = arguments.sizes[0]
-        longest = seconds[100] + (seconds[size] - seconds[100]) / 5
+        # From late in the start-up, so that most kills hit work, and all leave some to do.
+        window = 0.7 * seconds[100], seconds[100] + (seconds[size] - seconds[100]) / 8
         source = Path(name, f"{size}.jsonl")
-        resumed = kill_and_resume(source, arguments.kills, longest, arguments.options)
+        resumed = kill_and_resume(source, arguments.kills, window, arguments.options)
         assert resumed.read_bytes() == Path(name, f"{size}.out.jsonl").read_bytes()
         print(f"After {arguments.kills} kills, the {size:,} rows equal an unbroken run's exactly.")
 
