@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 from explicitate.classifier import strategies
 from explicitate.classifier.base import PairClassifier
 from explicitate.classifier.choices import Schedule
-from explicitate.classifier.labels import Answer, Journal, Label
+from explicitate.classifier.labels import Journal, Label
 from explicitate.core.pair import Pair
 
 _SEED_STEP = 10
@@ -115,15 +115,7 @@ class Learner:
     def _ask(self, queries: Sequence[Query], oracle: Oracle) -> bool:
         """Whether every query was answered."""
         for (pair, number, strategy), label in oracle(queries):
-            self._journal.add(
-                Answer(
-                    source=pair.source,
-                    translation=pair.translation,
-                    label=label,
-                    round=number,
-                    strategy=strategy,
-                )
-            )
+            self._journal.add(pair, label, number, strategy)
         return not any(self._is_open(query.pair) for query in queries)
 
     def _is_open(self, pair: Pair) -> bool:

@@ -39,7 +39,6 @@ log = logging.getLogger(__name__)
 
 class Frozen(PairClassifier):
     def __init__(self, settings: Settings) -> None:
-        self._name = settings.aligner
         self._aligner = EmbeddingAligner(settings.aligner, settings.device)
         self._cache = settings.home / "vectors.sqlite" if settings.cache else None
         self._head: dict[str, Vectors] = {}
@@ -72,7 +71,9 @@ class Frozen(PairClassifier):
 
     def _cached(self, pairs: Sequence[Pair], path: Path) -> list[bytes]:
         """Pairs are stored only as hashes."""
-        texts = ([CACHE_VERSION, self._name, pair.source, pair.translation] for pair in pairs)
+        texts = (
+            [CACHE_VERSION, self._aligner.name, pair.source, pair.translation] for pair in pairs
+        )
         keys = [hashlib.sha256(to_json(text)).digest() for text in texts]
         with closing(connect(path, _SCHEMA, CACHE_VERSION)) as db:
             query = "SELECT key, vector FROM vectors WHERE key = ?"

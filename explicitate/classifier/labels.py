@@ -79,13 +79,20 @@ class Journal:
         """Those that were given before a round."""
         return {pair: a.label for pair, a in self.answers.items() if a.round < before}
 
-    def add(self, answer: Answer) -> None:
+    def add(self, pair: Pair, label: Label, round: int = 0, strategy: str | None = None) -> None:
+        answer = Answer(
+            source=pair.source,
+            translation=pair.translation,
+            label=label,
+            round=round,
+            strategy=strategy,
+        )
         if self._path:
             with self._path.open("a", encoding="utf-8") as file:
                 file.write(_line(answer))
                 file.flush()
                 os.fsync(file.fileno())
-        self.answers[answer.pair] = answer
+        self.answers[pair] = answer
 
 
 def _read(path: Path) -> Iterator[Answer]:

@@ -149,7 +149,7 @@ def align_pairs(pairs: Sequence[Pair], aligner: Aligner) -> list[AlignedPair]:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
         words = {(origin.words[i], subwords.words[j]) for i, j in links}
         aligned.append(
-            AlignedPair(pair, source, target, words, aligner._name, vectors.astype(np.float16))
+            AlignedPair(pair, source, target, words, aligner.name, vectors.astype(np.float16))
         )
     return aligned
 

@@ -34,7 +34,7 @@ class EmbeddingAligner:
     """Links two words if a subword of each is the other's nearest. Texts may be of any length."""
 
     def __init__(self, model: str = DEFAULT_ALIGNER, device: str | None = None) -> None:
-        self._name = model
+        self.name = model
         self._device = device
 
     def align(self, pairs: Sequence[WordPair]) -> list[Links]:
@@ -86,7 +86,7 @@ class EmbeddingAligner:
 
         from explicitate.llm.local.hub import load_pretrained
 
-        return load_pretrained(AutoTokenizer, self._name)
+        return load_pretrained(AutoTokenizer, self.name)
 
     @cached_property
     def _encoder(self) -> Any:
@@ -98,7 +98,7 @@ class EmbeddingAligner:
         device = choose_device(self._device)
         # The layers above the one that aligns best are never loaded.
         options = {"num_hidden_layers": _LAYER, "add_pooling_layer": False}
-        encoder = load_pretrained(AutoModel, self._name, dtype=float_type(device), **options)
+        encoder = load_pretrained(AutoModel, self.name, dtype=float_type(device), **options)
         if device.type == "cpu":
             pack(encoder)
         return encoder.to(device)

@@ -13,9 +13,11 @@ from explicitate.classifier import finetuned, recipes, simulation, strategies
 from explicitate.classifier.active import Learner, plan
 from explicitate.classifier.base import PairClassifier
 from explicitate.classifier.choices import Schedule
-from explicitate.classifier.labels import Answer, Journal, Label, text_pair
+from explicitate.classifier.labels import Journal, Label, text_pair
 from explicitate.classifier.recipes import Recipe
 from explicitate.core.errors import InputError
+from explicitate.core.locale import Locale
+from explicitate.core.pair import Pair
 from explicitate.core.settings import Settings
 from explicitate.eval.curves import learning_curves
 from explicitate.eval.wikiexpl import Example
@@ -100,7 +102,7 @@ def test_stopping_and_resuming_changes_nothing(tmp_path, patience):
 def test_the_journal_survives_a_torn_line_and_an_editor(tmp_path):
     path = tmp_path / "labels.jsonl"
     path.write_text('{"source": "é", "translation": "a", "label": true}\r\n{"sour', "utf-16")
-    Journal(path).add(Answer(source="b", translation="c", label="f"))
+    Journal(path).add(text_pair("b", "c"), Label.FALSE)
     assert Journal(path).labels() == {text_pair("é", "a"): "TRUE", text_pair("b", "c"): "FALSE"}
 
 
@@ -129,7 +131,8 @@ def test_curves_start_together_and_never_see_their_test_fold():
             assert self.seen.isdisjoint(pairs)
             return super().predict(pairs)
 
-    examples = [Example(str(n), p, TRUTH[n], fold=n % 3) for n, p in enumerate(PAIRS)]
+    pairs = [Pair(p.source, p.translation, Locale("fr"), Locale("en")) for p in PAIRS]
+    examples = [Example(str(n), pair, TRUTH[n], fold=n % 3) for n, pair in enumerate(pairs)]
     points = list(learning_curves(examples, Watchful(), 1, SMALL))
     active, random = points[:4], points[4:]
     assert [p.labels for p in active] == [p.labels for p in random] == [6, 11, 16, 19]
