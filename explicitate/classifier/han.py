@@ -70,7 +70,8 @@ def measure(names: Sequence[Neighbourhood], knowledge: KnowledgeBase) -> None:
         distance = measure_distance(
             found.name, *found.locales, found.sense, source_name=found.source_name, hops=hops
         )
-        found.is_distant = is_distant(distance)
+        # Else "Sunday" would be distant just because "dimanche" is the commoner word.
+        found.is_distant = is_distant(distance) and not found.item.tongue.is_common_name(found.name)
 
 
 def is_distant(distance: Distance) -> bool:

@@ -71,6 +71,13 @@ def test_a_word_is_near_with_under_three_tokens_between(miner, between, is_near)
     assert bool(findings[Step.ADJACENT]) is is_near
 
 
+def test_a_weekday_is_never_distant(knowledge):
+    pair = Pair("Il plut dimanche.", "It rained late Sunday.", FRENCH, ENGLISH)
+    aligner = SimpleNamespace(align=lambda pairs: [{(0, 0), (1, 1), (2, 3)}])
+    (findings,) = Miner([Filter.HAN], aligner, knowledge, Tagger()).mine([pair])
+    assert (len(findings[Step.ADJACENT]), findings[Step.HAN]) == (1, [])
+
+
 def test_a_candidate_names_its_words_and_its_entity(miner):
     pair = Pair(*EXPLAINED, FRENCH, ENGLISH)
     last = miner.candidates(pair, next(miner.mine([pair])))[-1]
