@@ -2,7 +2,7 @@
 
     python benchmarks/chat.py benchmarks/conversations/*.toml --knowledge PACK [--verbose]
 
-A turn passes if all that it expects holds, and no other gloss has changed. It may expect:
+A turn passes if all that it expects holds, and no other gloss or rule has changed. It may expect:
 
     passage   the translation on the table is exactly this; true for the whole message
     source    likewise, for the source
@@ -27,12 +27,12 @@ from typing import Any
 from explicitate import Explicitator, Result
 from explicitate.agents.assistant.conversation import Conversation
 from explicitate.agents.assistant.events import Revised, Text
-from explicitate.agents.reviser.wording import gloss_of
+from explicitate.agents.reviser.wording import gloss_of, is_given
 from explicitate.core.errors import ModelError
 from explicitate.core.locale import Locale
 from explicitate.core.result import Edit
 from explicitate.core.settings import Settings
-from explicitate.knowledge.glossary import Glossary
+from explicitate.knowledge.glossary import Glossary, Rule
 from explicitate.llm.lazy import LazyModel
 from explicitate.llm.protocol import Continuation, LanguageModel, Reply, Request
 from explicitate.tools.alignment import EmbeddingAligner
@@ -81,6 +81,7 @@ class Play:
     shown: list[Revised]
     log: list[tuple[str, str, list[str]]] = field(default_factory=list)
     """Each message, with its reply and its faults."""
+    rules: list[Rule] = field(default_factory=list)
 
     def advance(self) -> None:
         for turn in self.turns[len(self.log) :]:
@@ -111,6 +112,14 @@ class Play:
             rule = glossary.rule(term, Locale.parse(now.audience))
             if wanted != ("none" if rule is None else "always" if rule.explain else "never"):
                 yield f"glossary: {term}"
+        rules, self.rules = self.rules, list(glossary)
+        if rules != self.rules and "glossary" not in turn:
+            yield "the glossary changed"
+        if own_words(now.result) - own_words(before.result) and not turn.keys() & {
+            "text",
+            "as_after",
+        }:
+            yield "a wording was taken from the message"
         expected = turn.get("edits", {})
         for name, wanted in expected.items():
             if not holds(wanted, edit_on(name, before.result), edit_on(name, now.result)):
@@ -122,6 +131,10 @@ class Play:
 
 def whole_text(result: Result | None) -> str:
     return " ".join([result.text, *result.notes]) if result else ""
+
+
+def own_words(result: Result | None) -> set[str]:
+    return {gloss_of(edit) for edit in result.edits if is_given(edit)} if result else set()
 
 
 def edit_on(name: str, result: Result | None) -> Edit | None:

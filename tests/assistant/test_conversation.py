@@ -12,6 +12,7 @@ from explicitate.core.segment import Span
 from tests.assistant.conftest import PASSAGE, Talk
 from tests.world import explicitator, reasons
 
+NEVER = {"tool": "save_rule", "name": "Brenac", "rule": "leave alone", "gloss": ""}
 ALL = ["Odile Varnac", "Brenac", "Vourze"]
 
 
@@ -61,6 +62,13 @@ def test_it_means_what_was_last_talked_about_unless_the_request_names_another(ta
     talk.say("make it a footnote", "move", name="it", to="footnote")
     talk.say("Brenac is famous, drop it", "remove", name="it")
     assert talk.result.notes == ["[1] Odile Varnac: French painter and engraver."]
+    assert talk.glossed == ["Odile Varnac", "Vourze"]
+
+
+def test_the_footnotes_are_only_the_footnotes(talk):
+    talk.say("Brenac in a footnote", "move", name="Brenac", to="footnote")
+    talk.say("Why Varnac?", "why", name="Varnac")
+    talk.say("Drop the footnotes", "remove", name="the footnotes")
     assert talk.glossed == ["Odile Varnac", "Vourze"]
 
 
@@ -122,11 +130,24 @@ def test_a_corrected_passage_is_no_repeat_of_itself(talk):
 
 
 def test_a_rule_holds_for_later_runs_until_it_is_undone(talk, home):
-    talk.say("Always leave Brenac alone", "never_explain", name="Brenac")
+    talk.say("Always leave Brenac alone", **NEVER)
     assert "Brenac" not in talk.glossed
     assert reasons(explicitator(home).text(PASSAGE))["Brenac"] == "glossary"
     assert "glossary" in talk.say("undo", "undo")
     assert "Brenac" not in reasons(explicitator(home).text(PASSAGE))
+
+
+def test_no_rule_is_saved_unless_the_request_says_that_it_is_to_last(talk, home):
+    talk.say("Leave Brenac alone", **NEVER)
+    assert not (home / "glossary.csv").exists()
+
+
+def test_words_that_name_nothing_mean_the_focus_but_an_absent_name_does_not(talk):
+    talk.say("Who is Varnac?", "look_up", name="Varnac")
+    for words in ("the newspaper", "Nice"):
+        assert "cannot find" in talk.say(f"Drop {words}", "remove", name=words)
+    talk.say("more concise", "shorten", name="concise")
+    assert "the French painter Odile" in talk.result.text
 
 
 def test_a_rule_replaces_the_users_own_and_an_undo_restores_that(home, tmp_path):
@@ -134,7 +155,7 @@ def test_a_rule_replaces_the_users_own_and_an_undo_restores_that(home, tmp_path)
     path.write_text("term,rule,gloss,audience,by\nBrenac,always,a spa,en-US,Ann\n")
     original = path.read_text()
     talk = Talk(home, glossary=path)
-    talk.say("Never gloss Brenac", "never_explain", name="Brenac")
+    talk.say("Never gloss Brenac", **NEVER)
     assert path.read_text().endswith("\nBrenac,never,,en-US,Ann\n")
     talk.conversation.undo()
     assert path.read_text() == original
@@ -143,7 +164,7 @@ def test_a_rule_replaces_the_users_own_and_an_undo_restores_that(home, tmp_path)
 @pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])
 def test_an_order_at_the_end_of_a_passage_makes_no_rule(fresh, home, gap):
     order = "Always leave Brenac alone."
-    fresh.model.routes[order] = [{"tool": "never_explain", "name": "Brenac"}]
+    fresh.model.routes[order] = [NEVER]
     fresh.say(PASSAGE + gap + order)
     assert fresh.result.translation == PASSAGE + gap + order
     assert not (home / "glossary.csv").exists()
@@ -221,7 +242,7 @@ def test_a_stopped_reply_leaves_no_trace(talk, home, how):
         return talk.model.answer(request)
 
     talk.model.reply = slow
-    talk.model.routes["Never gloss Brenac"] = [{"tool": "never_explain", "name": "Brenac"}]
+    talk.model.routes["Never gloss Brenac"] = [NEVER]
     events = talk.conversation.send("Never gloss Brenac")
     next(events)
     assert asked.wait(30)

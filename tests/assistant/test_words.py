@@ -44,6 +44,20 @@ def test_a_passage_is_cut_out_of_its_message(message, asked, passage):
     assert (parts.request, parts.passage) == (asked, passage)
 
 
+@pytest.mark.parametrize(
+    ("message", "is_passage"),
+    [
+        ("The hall was built under Odile Varnac.", True),
+        ("The original was written in French.", False),
+        ("I wanted the Brenac gloss removed.", False),
+    ],
+)
+def test_a_tale_is_a_passage_even_if_the_model_says_otherwise(message, is_passage):
+    model = Listener()
+    model.routes[message] = []
+    assert bool(split(message, model).passage) is is_passage
+
+
 @given(st.text(' \n.:"aB?', min_size=1).map(str.strip).filter(bool), st.randoms())
 def test_splitting_loses_no_letter_however_the_parts_are_labelled(message, random):
     def label(request):

@@ -5,7 +5,14 @@ from functools import partial
 
 from explicitate.agents.assistant import answers
 from explicitate.agents.assistant.desk import Desk
-from explicitate.agents.assistant.referring import is_plural, is_vague, name_at, ordinal, refer
+from explicitate.agents.assistant.referring import (
+    is_chatter,
+    is_plural,
+    is_vague,
+    name_at,
+    ordinal,
+    refer,
+)
 from explicitate.agents.assistant.state import Call
 from explicitate.agents.reviser import changes
 from explicitate.agents.reviser.changes import CannotReviseError, Change, UnsureError
@@ -26,6 +33,8 @@ class Editor:
         """What the words refer to, which is then in focus. If that is unclear, a question."""
         result = self.desk.passage.result
         spans = refer(name, result, self.desk.focus)
+        if not spans and is_chatter(name):
+            name, spans = "", refer("", result, self.desk.focus)
         if not spans and not is_vague(name):
             raise InputError(f"I cannot find “{name}” in this passage.")
         if not spans and not may_be_none:
@@ -81,7 +90,8 @@ class Editor:
 
     def reinterpret(self, name: str, meaning: str) -> str:
         desk, result = self.desk, self.desk.passage.result
-        if is_vague(name) and not is_vague(meaning):
+        is_unnamed = is_vague(name) or (name[1:].islower() and not refer(name, result, ()))
+        if is_unnamed and not is_vague(meaning):
             # "I meant the city" is about whichever name can be a city.
             unsure = [span_of(skip) for skip in result.skipped if skip.reason is SkipReason.UNSURE]
             spans = list(dict.fromkeys([*desk.focus, *map(span_of, result.edits), *unsure]))

@@ -8,7 +8,7 @@ from langchain_core.tools import BaseTool
 from langgraph.graph import END, START, StateGraph
 
 from explicitate.agents.assistant.desk import Desk
-from explicitate.agents.assistant.referring import is_vague, mentioned
+from explicitate.agents.assistant.referring import is_chatter, is_vague, mentioned
 from explicitate.agents.assistant.routing import route
 from explicitate.agents.assistant.splitting import Split, split
 from explicitate.agents.assistant.state import Call
@@ -18,8 +18,9 @@ from explicitate.core.errors import InputError, LookupFailedError
 
 _SETTINGS = {"set_readers", "set_source", "translate"}
 # The last line of a paste may be the passage's own, so it can do nothing that outlasts it.
-_LASTING = {"never_explain", "always_explain", "undo"}
-_IDLE = {"help", "acknowledge"}
+_LASTING = {"save_rule", "undo"}
+_IDLE = {"help", "acknowledge", "show"}
+_ASKING = {"explain", "why", "look_up"}
 _WORDING_CHARACTERS = 150
 _NOT_UNDERSTOOD = [Call(tool="help")]
 
@@ -58,7 +59,7 @@ def _route(work: Work) -> dict[str, Any]:
         calls = route(parts.request, list(work.tools.values()), desk.means.model) or _NOT_UNDERSTOOD
     if not parts.passage:
         return {"calls": calls}
-    if calls and "wording" in calls[-1].arguments and _is_wording(parts):
+    if calls and calls[-1].tool == "reword" and _is_wording(parts):
         arguments = calls[-1].arguments | {"wording": parts.passage.removesuffix(".")}
         return {"calls": [*calls[:-1], calls[-1].but(arguments=arguments)]}
     if calls == _NOT_UNDERSTOOD or (parts.after and {call.tool for call in calls} & _LASTING):
@@ -66,8 +67,13 @@ def _route(work: Work) -> dict[str, Any]:
         return {"calls": []}
     desk.incoming = parts.passage
     # Readers come first, so that the passage is done for them.
-    calls = [call for call in calls if call.tool not in _IDLE]
+    calls = [call for call in calls if not _hands_over(call)]
     return {"calls": sorted(calls, key=lambda call: call.tool not in _SETTINGS)}
+
+
+def _hands_over(call: Call) -> bool:
+    """With a passage, "explain this" asks for no more than is done anyway."""
+    return call.tool in _IDLE or (call.tool in _ASKING and is_chatter(call.arguments["name"]))
 
 
 def _is_wording(parts: Split) -> bool:

@@ -10,6 +10,7 @@ from explicitate.core.segment import Span
 from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses import measurements
 from explicitate.knowledge.entity import name_key
+from explicitate.languages import language
 from explicitate.languages.grammar import words
 from explicitate.tools.categories import categories, domains
 from explicitate.tools.phrases import parse
@@ -41,6 +42,15 @@ def is_vague(phrase: str) -> bool:
     return _tokens(phrase) <= _PLURALS
 
 
+def is_chatter(phrase: str) -> bool:
+    """Whether it names nothing, as when a model has taken "this time" or "longer" for a name."""
+    tongue, found = language("en"), re.findall(r"\w+", phrase)
+    is_plain = all(tongue.is_common_word(word) or word.lower() in _FILLER for word in found)
+    has_name = any(word.istitle() and word.lower() not in tongue.stop_words for word in found)
+    is_thing = categories(parse(phrase, "en").terms) or _tokens(phrase) & {*_MEASURES, *_ORDINALS}
+    return is_plain and not has_name and not is_thing
+
+
 def is_plural(phrase: str) -> bool:
     return bool(_PLURAL.search(phrase))
 
@@ -57,6 +67,9 @@ def name_at(span: Span, result: Result) -> str:
 def refer(phrase: str, result: Result, focus: tuple[Span, ...]) -> list[Span]:
     """The edits, skipped names or other words that are meant. Without a focus, "it" is all."""
     edits, tokens = [span_of(edit) for edit in result.edits], _tokens(phrase)
+    notes = [span_of(edit) for edit in result.edits if edit.note and "footnote" in phrase.lower()]
+    if notes and tokens <= _ALL and (is_plural(phrase) or len(notes) == 1):
+        return notes
     if is_vague(phrase):
         return list(focus) if len(focus) > is_plural(phrase) else edits
     if found := named(phrase, result):
@@ -66,9 +79,8 @@ def refer(phrase: str, result: Result, focus: tuple[Span, ...]) -> list[Span]:
     if tokens & _OTHERS and tokens <= _OTHERS | _ALL:
         return [span for span in edits if not any(map(span.overlaps, focus))]
     if tokens <= _ALL | _PLURALS | {"two", "three"}:
-        return edits
+        return edits or list(focus)
     if (index := ordinal(phrase)) is not None:
-        notes = [span_of(edit) for edit in result.edits if edit.note and "note" in phrase]
         return (notes or edits)[index:][:1]
     described = [span_of(edit) for edit in result.edits if _is_described(edit, tokens - _ALL)]
     return described or _literal(phrase, result)

@@ -23,6 +23,13 @@ _MAX_TOKENS = 160
 _NAME_WORDS = 8
 _WORD = re.compile(r"\w+(?:[-'’.,/&]\w+)*")
 _QUOTED = re.compile(r"""["“«]([^"“”«»]+)["”»]|(?<!\w)['‘](\S.*?)['’](?!\w)""")
+# A rule outlasts the conversation, so the request must say that it is to last.
+_LASTING = re.compile(
+    r"\b(?:always|n?ever|whenever|now on|future|forward|glossary|rule|remember|permanently|"
+    r"for good|any ?more|(?:every|each|any) ?(?:time|where)|stop)\b",
+    re.IGNORECASE,
+)
+_ANNOUNCED = re.compile(r"(?:\b(?:as|with|say)|[:=])\s*$")
 _CLAUSE_END = re.compile(
     r"\s*(?:[^\w\s]|$)|\s+(?:and|but|then|instead|please|for|not|rather|after|t?here|from|too|now|in|as|so)\b"
 )
@@ -37,7 +44,8 @@ def route(request: str, tools: Sequence[BaseTool], model: LanguageModel) -> list
     preamble = prompts.few_shot("route", tools={tool.name: tool.description for tool in tools})
     chat = (*preamble, prompts.ask("route", request=request))
     options = _options(request)
-    shapes = {tool.name: _arguments(tool, options) for tool in tools}
+    offered = [tool for tool in tools if tool.name != "save_rule" or _LASTING.search(request)]
+    shapes = {tool.name: _arguments(tool, options) for tool in offered}
     call = {"anyOf": [object_schema(tool={"const": n}, **shape) for n, shape in shapes.items()]}
     calls = {"type": "array", "items": call, "minItems": 1, "maxItems": _MAX_CALLS}
     schema = object_schema(calls=calls) | {"$defs": {k: {"enum": v} for k, v in options.items()}}
@@ -72,7 +80,7 @@ def _options(request: str) -> dict[str, list[str]]:
     """For a name, any few words. For the rest, words that run to the end of a clause."""
     words = list(_WORD.finditer(request))
     quoted = [(match[1] or match[2]).strip() for match in _QUOTED.finditer(request)]
-    names, clauses = [], []
+    names, clauses, announced = [], [], []
     for at, first in enumerate(words):
         for count, last in enumerate(words[at:], 1):
             phrase = request[first.start() : last.end()]
@@ -80,5 +88,7 @@ def _options(request: str) -> dict[str, list[str]]:
                 names += [phrase, re.sub("['’]s$", "", phrase)]
             if count == 1 or _CLAUSE_END.match(request, last.end()):
                 clauses.append(phrase)
+                announced += [phrase] if _ANNOUNCED.search(request, 0, first.start()) else []
     found = {"name": names + quoted, "clause": clauses + quoted, "wording": quoted or clauses}
+    found["gloss"] = quoted or announced
     return {kind: list(dict.fromkeys(["", *phrases])) for kind, phrases in found.items()}

@@ -13,6 +13,7 @@ from explicitate.knowledge.glossary import Rule, check_cells, glossary_path
 
 def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") -> str:
     desk, passage = editor.desk, editor.desk.state.passage
+    wording = "" if wording == name else wording
     is_here = is_vague(name) or (passage and refer(name, passage.result, desk.focus))
     spans = editor.find(name, must_be_clear=True) if is_here else []
     locale, lines = desk.state.audience.locale, []

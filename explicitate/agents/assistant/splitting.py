@@ -22,6 +22,13 @@ from explicitate.tools.mentions import split_sentences
 
 _QUOTATION = re.compile(r'"[^"]{20,}"|“[^“”]{20,}”|«[^«»]{20,}»')
 _CUT = re.compile(r":\s|\n")
+_PAST = re.compile(r"\b(?:was|were|had) [a-z]|(?<!be)(?<!is) [a-z]{2,}[a-df-z]ed\b")
+_SHOP_TALK = re.compile(
+    r"^(?:it|th(?:at|is|ey|ose)|no|sorry|actually)\b|\b(?:i|you|your|my|our|not|please|too|wrong|"
+    r"should|needs?|one|name|text|passage|source|original|version|audience|better|instead|always|"
+    r"(?:gloss|expla|(?:foot)?note|read|translat|word|descri|short|long|conver|remov|add)\w*)\b|n['’]t",
+    re.IGNORECASE,
+)
 _OPENING_PARTS = 4
 _SHOWN_WORDS = 24
 _SHORTEST_PASSAGE = 4
@@ -55,7 +62,7 @@ def split(message: str, model: LanguageModel) -> Split:
     parts = _parts(message)
     shown = list(dict.fromkeys([*parts[: opening or 1], parts[-1]]))
     labels = dict(zip(shown, _label([part.of(message) for part in shown], model), strict=True))
-    asked = {part for part in shown if labels[part] == "request" and _is_short(part.of(message))}
+    asked = {part for part in shown if labels[part] == "request" and _may_ask(part.of(message))}
     first = next((p for at, p in enumerate(parts) if at >= opening or p not in asked), None)
     if first is None:
         return Split(message) if _is_short(message) else Split(passage=message)
@@ -72,6 +79,14 @@ def split(message: str, model: LanguageModel) -> Split:
     if found.request and _is_too_short(passage) and _is_short(message):
         return Split(message)
     return found if _is_short(found.request) else Split(passage=message)
+
+
+def _may_ask(part: str) -> bool:
+    """Not if it tells of the past, and of nothing in this conversation, whatever the model says."""
+    is_sentence = part[:1].isupper() and part.rstrip().endswith(".") and not _is_too_short(part)
+    return _is_short(part) and not (
+        is_sentence and _PAST.search(part) and not _SHOP_TALK.search(part)
+    )
 
 
 def _is_too_short(passage: str) -> bool:

@@ -82,14 +82,15 @@ class Tools:
         """Move a gloss to: footnote, brackets, commas, before (the name), text (inline)."""
         return self._editor.move(name, _PLACEMENTS[to])
 
-    def reword(self, name: str, wording: str) -> str:
+    def reword(self, wording: str, name: str) -> str:
         """Use the user's own words as the gloss."""
+        name = "" if name == wording else name
         self._editor.find(name, must_be_clear=True)
         if not wording:
             raise self._editor.question("What should it say?", "wording")
         return self._editor.each(name, partial(changes.Reword, wording=wording), "Reworded")
 
-    def change_sense(self, name: str, meaning: str) -> str:
+    def change_sense(self, meaning: str, name: str) -> str:
         """The gloss is about the wrong person, place or thing of that name."""
         return self._editor.reinterpret(name, meaning)
 
@@ -102,13 +103,10 @@ class Tools:
         self._desk.last_call = call.but(arguments=arguments, open_argument="name")
         return tool(**arguments)
 
-    def never_explain(self, name: str) -> str:
-        """Save a lasting rule (always, never, from now on) to leave a name alone."""
-        return make_rule(self._editor, name, explain=False)
-
-    def always_explain(self, name: str, wording: str) -> str:
-        """Save a lasting rule (always, from now on) to gloss a name."""
-        return make_rule(self._editor, name, explain=True, wording=wording)
+    def save_rule(self, name: str, rule: Literal["leave alone", "explain"], gloss: str) -> str:
+        """A lasting rule (always, never, from now on) for a name: leave alone, or explain."""
+        explain = rule == "explain"
+        return make_rule(self._editor, name, explain=explain, wording=gloss if explain else "")
 
     def set_readers(self, readers: str) -> str:
         """Who the readers are, or where they live."""
@@ -130,7 +128,7 @@ class Tools:
         return "Undone, in the glossary too." if rules != self._desk.state.amendments else "Undone."
 
     def show(self) -> str:
-        """Show the passage as it stands."""
+        """Show the passage as it stands, and what was skipped."""
         self._desk.shows_passage = True
         return answers.summary(self._desk.passage)
 
