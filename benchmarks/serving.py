@@ -1,7 +1,7 @@
 """Time `explicitate serve` with one client and with many, each sending a row at a time.
 
-Both send the same rows to the same loaded model, with no reply cache. The model and knowledge come
-from the usual settings.
+Both send the same rows to a warm server, with no reply cache. The model and knowledge come from
+the usual settings.
 """
 
 import argparse
@@ -26,9 +26,10 @@ def server(options: list[str]) -> Iterator[httpx.Client]:
     command = [sys.executable, "-m", "explicitate", "serve", "--port=0", "--no-cache", "--offline"]
     with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, text=True) as process:
         try:
-            address = re.search(r"http://\S+", notice := process.stderr.readline())
-            if address is None:
-                sys.exit(notice)
+            while not (address := re.search(r"http://\S+", line := process.stderr.readline())):
+                if not line:
+                    sys.exit("the server did not start")
+                sys.stderr.write(line)
             with httpx.Client(base_url=address[0], timeout=None, trust_env=False) as client:
                 yield client
         finally:
@@ -61,13 +62,15 @@ def main() -> None:
     options, passed_on = parser.parse_known_args()
 
     rows = pairs(options.data)
-    with server(passed_on) as client:
-        client.post("v1/explicitate", json=rows[-WARM_UP:]).raise_for_status()
-        print("| Clients | Seconds | Rows a second | Median wait | Longest wait |")
-        print("|---|---|---|---|---|")
-        # The many go first: whatever the server keeps from one pass then favours the one.
-        together, texts = measure(client, rows[: options.n], options.clients)
-        alone, expected = measure(client, rows[: options.n], 1)
+    print("| Clients | Seconds | Rows a second | Median wait | Longest wait |")
+    print("|---|---|---|---|---|")
+    passes = []
+    for clients in (options.clients, 1):
+        # A server each, because a loaded model keeps the prompts that it has read.
+        with server(passed_on) as client:
+            client.post("v1/explicitate", json=rows[-WARM_UP:]).raise_for_status()
+            passes.append(measure(client, rows[: options.n], clients))
+    (together, texts), (alone, expected) = passes
     same = sum(a == b for a, b in zip(texts, expected, strict=True))
     print(f"\n{alone / together:.2f} times the throughput; {same} of {len(texts)} texts the same.")
 

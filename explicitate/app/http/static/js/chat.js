@@ -16,6 +16,8 @@ const linked = (text) => text.split(ADDRESS).map((part, at) => (at % 2 ? link(pa
 
 const mine = (message) => h("p", { className: "mine", dir: "auto" }, message);
 
+const scroll = () => ($("log").scrollTop = $("log").scrollHeight);
+
 // The selected passage, unless the message names something that stands only in another.
 function topic(message) {
   const { passages } = state.review;
@@ -49,7 +51,6 @@ async function send(message) {
   const [card, answer] = [h("div"), h("p", { dir: "auto" })];
   const status = h("p", { className: "small working" }, "Thinking…");
   const reply = h("div", { className: "reply", ariaBusy: true }, card, answer, status);
-  const scroll = () => ($("log").scrollTop = $("log").scrollHeight);
   $("log").append(mine(message), reply);
   scroll();
   replying = new AbortController();
@@ -95,7 +96,7 @@ function submit() {
 
 function suggest() {
   const { passage, mark } = selected() ?? {};
-  const ideas = mark ? [`What is ${wordsOf(passage, mark)}?`, isEdit(mark) && "Why did you explain that?"] : ["What will readers miss?"];
+  const ideas = mark ? [`What is ${wordsOf(passage, mark)}?`, isEdit(mark) && "Why did you explain that?"] : [];
   fill($("suggestions"), ideas.map((idea) => idea && h("button", { onclick: () => send(idea) }, idea)));
 }
 
@@ -116,6 +117,7 @@ on("open", async () => {
   if (!conversation) return;
   const { turns } = await call(`chat/${conversation}/transcript`).then((response) => response.json(), () => ({ turns: [] }));
   $("log").prepend(...turns.flatMap(({ message, reply }) => [mine(message), h("p", { dir: "auto" }, linked(reply))]));
+  scroll();
 });
 $("forget").onclick = () => {
   const { conversation } = state.review;

@@ -100,6 +100,7 @@ function details({ passage, mark }) {
 function overview() {
   const { passages } = state.review;
   const isEmpty = passages.every(({ result }) => result && !result.edits.length);
+  if (!passages.some(({ result }) => result)) return [bar("Review"), h("p", { className: "small" }, "Each edit will be shown here, with its source.")];
   return [
     bar("Review"),
     h("h3", {}, isEmpty ? "Nothing was added" : "Choose an edit to see its source"),
