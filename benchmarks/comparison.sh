@@ -10,9 +10,8 @@ evaluate() {
     explicitate eval "$@" --data "$data" --knowledge "$pack" --offline -o "$out/$1.json"
 }
 
-evaluate wikiexpl --system agent --system classifier --system ensemble \
-    --system mbert-fast --system mbert
-evaluate petra --system agent --system classifier --system ensemble
+evaluate wikiexpl --system agent --system classifier --system mbert-fast --system mbert
+evaluate petra --system agent --system classifier
 evaluate xqb --lang es --system agent --system rules
 explicitate compare "$out/wikiexpl.json" "$out/petra.json" "$out/xqb.json" \
     -o "$out/report.html" > "$out/tables.md"

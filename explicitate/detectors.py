@@ -18,9 +18,7 @@ from explicitate.tools.aligned import Align
 from explicitate.tools.clues import Clue, gather_clues
 from explicitate.tools.findings import Finding, conclude
 
-NAMES = ("agent", "classifier", "ensemble")
-# The agent's odds spread wider than the classifier's, and are less often right.
-_AGENTS_SAY = 0.2
+NAMES = ("agent", "classifier")
 
 Detector = Callable[[Sequence[Pair]], list[Detection]]
 
@@ -36,9 +34,9 @@ def build_detector(
     types: Collection[EditType] = frozenset(EditType),
     weights: Callable[[Clue], Finding] = linear.bundled,
 ) -> Detector:
-    """`trained` is a pair classifier that `train` wrote."""
+    """`trained` is a pair classifier that `train` wrote; `weights` is the feature classifier."""
     if name not in NAMES:
-        raise InputError(f"there is no detector named {name!r}: use {', '.join(NAMES)}")
+        raise InputError(f"there is no detector named {name!r}: use {' or '.join(NAMES)}")
     if trained and name != "classifier":
         raise InputError("--classifier goes with --system classifier")
 
@@ -49,18 +47,7 @@ def build_detector(
     if trained:
         return partial(_with_pair_classifier, recipes.load(trained, settings), classified, types)
     find = classified if name == "classifier" else DetectorAgent(model, knowledge, align)
-
-    def detect(pairs: Sequence[Pair]) -> list[Detection]:
-        findings = find(pairs)
-        if name == "ensemble":
-            findings = [[_combined(one, weights(one.clue)) for one in own] for own in findings]
-        return [conclude(own, types) for own in findings]
-
-    return detect
-
-
-def _combined(agents: Finding, classifiers: Finding) -> Finding:
-    return replace(agents, odds=classifiers.odds + _AGENTS_SAY * agents.odds)
+    return lambda pairs: [conclude(own, types) for own in find(pairs)]
 
 
 def _with_pair_classifier(

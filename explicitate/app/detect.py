@@ -15,7 +15,6 @@ app = typer.Typer()
 class DetectorName(StrEnum):
     AGENT = "agent"
     CLASSIFIER = "classifier"
-    ENSEMBLE = "ensemble"
 
 
 @app.command()
@@ -32,7 +31,7 @@ def detect(
         DetectorName,
         Option(
             "--system",
-            help="classifier needs no language model; ensemble combines the two.",
+            help="classifier needs no language model.",
             case_sensitive=False,
         ),
     ] = DetectorName.AGENT,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_SYSTEMS = [Contestant.AGENT, Contestant.CLASSIFIER, Contestant.ENSEMBLE, Contestant.MBERT_FAST]
+_SYSTEMS = [Contestant.AGENT, Contestant.CLASSIFIER, Contestant.MBERT_FAST]
 _OPTIONS = {
     "output": Annotated[
         Path | None,

@@ -43,7 +43,6 @@ class Contestant(StrEnum):
 
     AGENT = "agent"
     CLASSIFIER = "classifier"
-    ENSEMBLE = "ensemble"
     MBERT_FAST = "mbert-fast"
     MBERT = "mbert"
 

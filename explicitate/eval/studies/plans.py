@@ -26,7 +26,6 @@ log = logging.getLogger(__name__)
 
 ALWAYS_YES = "always-yes"
 _ABOUT_NAMES = frozenset(EditType) - NOTE_TYPES
-_ASKING = {Contestant.AGENT, Contestant.ENSEMBLE}
 _SYNTHETIC = (
     "PETra has only positives. Each negative is a row that only adds, with its spans cut out, so "
     "these figures are not comparable with the paper's."
@@ -107,7 +106,7 @@ def study_petra(plan: Plan[PetraTask], bench: Bench) -> Study:
     if PetraTask.CONVERSIONS in plan.tasks:
         tables.append(generation.conversions(conversions.check(rows, _system("rules", bench))))
     if PetraTask.COVERAGE in plan.tasks:
-        names = [*(["agent"] if _ASKING & set(plan.systems) else []), "rules"]
+        names = [*(["agent"] if Contestant.AGENT in plan.systems else []), "rules"]
         found = {n: coverage.cover(rows, _system(n, bench), seed=plan.seed) for n in names}
         tables.append(generation.coverage(found))
     files = petra.locate(plan.data, bench.settings.home).values()
@@ -147,7 +146,9 @@ def _decision(
     # The rules are fitted on any two folds, which need names of both kinds.
     if len({(name.example.fold, name.explained) for name in names}) == 2 * FOLDS:
         needs = (
-            {"agent": decision.agent_needs(names, bench.model)} if _ASKING & set(systems) else {}
+            {"agent": decision.agent_needs(names, bench.model)}
+            if Contestant.AGENT in systems
+            else {}
         )
         yield pipeline.decision(names, needs | {"rules": decision.rules_needs(names)})
     else:
