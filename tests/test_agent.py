@@ -455,3 +455,17 @@ def test_an_adverb_that_opens_a_sentence_is_no_first_name(home):
         explicitator(home).text("Later Varnac left.").text
         == "Later Varnac, a French painter, left."
     )
+
+
+def test_ordinary_words_are_not_taken_for_the_film_of_that_title(home):
+    film = entity("Q1", "Brackish Pond", "French film")
+    result = explicitator(home, ScriptedModel({"Brackish Pond": "song"}), [film])
+    assert reasons(result.text("He sang Brackish Pond.")) == {"Brackish Pond": "unsure"}
+
+
+@pytest.mark.parametrize("system", ["agent", "rules"])
+def test_an_office_that_ended_lately_is_a_former_one(home, system):
+    mayor = entity("Q1", "Otto Quorvath", "Mayor of Brenac, France (1995-2001)", claims=PERSON)
+    model = ScriptedModel({"Otto Quorvath": "mayor of Brenac"})
+    result = explicitator(home, model, [mayor], system=system).text("We met Otto Quorvath.")
+    assert "former" in result.text

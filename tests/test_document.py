@@ -31,7 +31,9 @@ def test_a_generic_noun_gets_the_narrower_one(home):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("Rents here rose.", "Rents here [Brenac] rose."),
+        ("Rents in this city rose.", "Rents in this city [Brenac] rose."),
+        ("Here is a chart.", "Here is a chart."),
+        ('He wrote: "We won last year."', 'He wrote: "We won last year."'),
         ("Rents rose last year.", "Rents rose last year [2018]."),
         ("It was his last year.", "It was his last year."),
         ("We beat last year's record.", "We beat last year's record."),

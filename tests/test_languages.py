@@ -4,6 +4,7 @@ import pytest
 
 from explicitate import Audience, Locale, Segment
 from explicitate.core.taxonomy import Placement
+from explicitate.languages import language
 from explicitate.tools.mentions import find_mentions
 from tests.world import ENTITIES, PERSON, ScriptedModel, entity, explicitator, reasons
 
@@ -144,3 +145,24 @@ def test_an_article_that_opens_a_german_sentence_describes_nothing(home):
 def test_german_nouns_are_no_names():
     text = "Das Team der Hafenverwaltungsbehörde zeigte dem Senator Tom Quorvath das Material."
     assert [mention.text for mention in find_mentions(text, "de")] == ["Tom Quorvath"]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("US-amerikanisches Denkfabrik", "US-amerikanische Denkfabrik"),
+        ("große öffentliche Gesundheitssystem", "großes öffentliches Gesundheitssystem"),
+        ("schottische Verein aus der Stadt", "schottischer Verein aus der Stadt"),
+        ("irische Sängerin", "irische Sängerin"),
+    ],
+)
+def test_german_adjectives_agree_where_the_gender_is_sure(wrong, right):
+    assert language("de").grammar.agree(wrong) == right
+
+
+def test_a_failed_translation_gives_way_to_a_plainer_draft(home):
+    paper = entity("Q1", "La Vigie", "French newspaper for rural doctors")
+    translations = {"French newspaper": "diario francés", "diario francés": "French newspaper"}
+    model = ScriptedModel({"La Vigie": "French newspaper for doctors"}, translations=translations)
+    result = explicitator(home, model, [paper], audience="es").text("Ella leía La Vigie.")
+    assert result.edits[0].after == " (diario francés)"

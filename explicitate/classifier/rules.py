@@ -61,7 +61,7 @@ def _link(case: Case) -> Sense | None:
     best, *rivals = near or case.senses
     if is_namesake(case, best) or not all(_prevails(best, rival) for rival in rivals):
         return None
-    is_clear = case.is_required or case.context.is_term or is_distinctive(case)
+    is_clear = case.is_required or is_distinctive(case)
     return best if is_clear or (near and _is_usual_meaning(case, best)) else None
 
 

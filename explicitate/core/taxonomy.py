@@ -31,7 +31,6 @@ DEFAULT_TYPES = frozenset(EditType) - {
     EditType.WORDPLAY,
     EditType.NARROWER_TERM,
     EditType.REFERENT,
-    EditType.DEIXIS,
 }
 
 

@@ -129,6 +129,9 @@ def _check_core(phrase: Phrase, facts: Sequence[Fact], sense: Sense, context: Co
         raise RejectedError("the phrase needs a noun")
     # The first description with the same noun is the fullest; later ones are bare classes.
     first = next((f for f in sense.descriptions if core & _keys(f.phrase.heads)), None)
+    is_office = sense.is_person and any(grammar.singles_out(head.text) for head in phrase.heads)
+    if is_office and first and first.is_recent_past and grammar.former not in {None, *core}:
+        raise RejectedError(f'begin with "{grammar.former}"')
     for term in _conjunct(first.phrase, core) if first else []:
         if term.key in grammar.qualifiers and term.key not in core:
             raise RejectedError(f'keep the word "{term.text}"')

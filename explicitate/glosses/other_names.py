@@ -3,7 +3,7 @@
 from explicitate.core.taxonomy import EditType
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import Gloss
-from explicitate.tools.categories import SETTLEMENT, domains
+from explicitate.tools.categories import SETTLEMENT, WORK, domains
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
@@ -16,12 +16,16 @@ _WORDS = 7
 
 
 def other_name(sense: Sense, context: Context) -> Gloss | None:
-    """A foreign term or title translated, or a town's better-known name."""
+    """A term or title translated, a term's acronym spelt out, or a town's better-known name."""
     tongue = context.tongue
     label = sense.entity.labels.get(tongue.code)
     fact = next((fact for fact in sense.of_kind(Kind.NAME) if fact.text == label), None)
-    if fact is None or is_acronym(context.name) or any(mark in fact.text for mark in "(,"):
+    if fact is None or any(mark in fact.text for mark in "(,"):
         return None
+    if is_acronym(context.name):
+        # A term's full form says what it is, which an organisation's often does not.
+        is_telling = sense.entity.is_class and " " in fact.text and _is_plain(fact.phrase)
+        return Gloss(fact.text, EditType.ACRONYM, (fact.evidence,)) if is_telling else None
     own, other = parse(context.name, tongue.code), fact.phrase
     if own.keys <= other.keys or other.keys <= own.keys or len(other.terms) > _WORDS:
         return None
@@ -33,7 +37,7 @@ def other_name(sense: Sense, context: Context) -> Gloss | None:
         is_known = is_commoner and zipf >= _KNOWN_PLACE_ZIPF and len(other.terms) == 1
         kind = EditType.OTHER_NAME if is_known else None
     else:
-        is_title = domains(sense.categories) == {"work"} and len(own.terms) > 1
+        is_title = domains(sense.categories) == {WORK} and len(own.terms) > 1
         kind = EditType.TRANSLATION if is_title and _is_plain(other) > _is_plain(own) else None
     return kind and Gloss(fact.text, kind, (fact.evidence,))
 

@@ -9,13 +9,13 @@ from explicitate.core.taxonomy import EditType, Placement
 from explicitate.glosses.context import EDGE, Context
 from explicitate.glosses.gloss import Gloss
 from explicitate.languages.grammar import words
-from explicitate.tools.categories import PERSON, PLACE, domains
+from explicitate.tools.categories import PERSON, PLACE, WORK, domains
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
 from explicitate.tools.phrases import Phrase, parse
 
 _CLOSERS = words(", . ; : ! ? ) ] … —")
-_TAKE_PREMODIFIERS = {PERSON, "group", "work"}
+_TAKE_PREMODIFIERS = {PERSON, "group", WORK}
 _NAMES = {
     EditType.ACRONYM,
     EditType.TERM_ACRONYM,

@@ -12,7 +12,7 @@ _LEAK_GAP = 1.2
 def check_language(text: str, draft: Phrase, context: Context) -> str:
     """The translation as it will stand, if no word of it is left untranslated or made up."""
     tongue = context.tongue
-    text = as_common_noun(plain_words(text, context), tongue.code)
+    text = tongue.grammar.agree(as_common_noun(plain_words(text, context), tongue.code))
     phrase = parse(text, tongue.code)
     if not phrase.content or not phrase.terms[-1].is_content:
         raise RejectedError("the translation is unfinished")

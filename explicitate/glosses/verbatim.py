@@ -23,7 +23,7 @@ def plain_glosses(sense: Sense, context: Context, max_words: int) -> Iterator[Gl
     full = sense.of_kind(Kind.NAME) if is_acronym(context.name) else []
     names = [fact.text for fact in full if fact.text not in foreign]
     facts = sorted(sense.descriptions, key=lambda fact: fact.kind is Kind.CLASS)
-    cuts = [cut for fact in facts for cut in _cuts(fact)]
+    cuts = [text for fact in facts for cut in _cuts(fact) for text in _dated(cut, fact)]
     is_place = PLACE in domains(sense.categories) and not context.is_term
     places = [fact.text for fact in sense.of_kind(Kind.PLACE)] if is_place else []
     for text in dict.fromkeys([*names[:1], *cuts, *places]):
@@ -51,6 +51,12 @@ def lead_gloss(sense: Sense, code: str) -> Gloss | None:
         if lead and is_whole and (sentences == 1 or len(lead.text.split()) <= _NOTE_WORDS):
             return Gloss(lead.text, EditType.DESCRIPTION, (lead,), is_verbatim=True)
     return None
+
+
+def _dated(cut: str, fact: Fact) -> list[str]:
+    """The cut, and for an office that has ended, the form that the checks will ask for."""
+    former = fact.phrase.tongue.grammar.former
+    return [cut, f"{former} {cut}"] if former and fact.is_recent_past else [cut]
 
 
 def _cuts(fact: Fact) -> Iterator[str]:

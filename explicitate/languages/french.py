@@ -42,7 +42,7 @@ FRENCH = Grammar(
     qualifiers=words("ancien ex fictif présumé vice"),
     vacuous=words("concept entité entreprise humain lieu nom organisation personne œuvre être"),
     pronouns=words("il elle"),
-    here=phrases("ici, dans ce pays, dans notre pays, dans cette ville"),
+    here=phrases("dans ce pays, dans notre pays, dans cette ville"),
     years={
         **dict.fromkeys(phrases("l'année dernière, l'an dernier, l'an passé"), -1),
         "cette année": 0,

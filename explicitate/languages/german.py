@@ -1,10 +1,32 @@
 """German."""
 
+import re
+
 from explicitate.languages.grammar import Grammar, phrases, words
 
 _ARTICLES = words("der die das den dem des ein eine einen einem einer eines")
+# The strong nominative ending, by the suffixes and last parts that settle a noun's gender.
+_ENDINGS = {
+    "e": """
+        anstalt bank behörde fabrik firma heit insel keit partei schaft schrift sion stadt tion tur
+        tät dung gung hung kung lung mung nung erung sung tung
+    """,
+    "er": "dienst film fluss hafen ismus kanal klub konzern preis staat verband verein",
+    "es": "amt gebiet haus institut magazin ment spiel stadion system team werk eum ium trum",
+}
+_PHRASE = re.compile(r"((?:(?:\w+-)*[a-zäöü]\w+e[rs]? )+)([A-ZÄÖÜ][\w-]*)")
+
+
+def _agree(phrase: str) -> str:
+    found = _PHRASE.match(phrase)
+    for ending, suffixes in _ENDINGS.items():
+        if found and found[2].lower().endswith(tuple(suffixes.split())):
+            return re.sub(r"e[rs]? ", f"{ending} ", found[1]) + phrase[found.end(1) :]
+    return phrase
+
 
 GERMAN = Grammar(
+    agree=_agree,
     capitalises_nouns=True,
     # An apposition would have to take the name's case. Words between dashes take none.
     aside=(" – ", " –"),
@@ -43,7 +65,7 @@ GERMAN = Grammar(
     qualifiers=words("ehemalig fiktiv früher mutmaßlich stellvertretend"),
     vacuous=words("begriff mensch name objekt organisation ort person unternehmen werk wikimedia"),
     pronouns=words("er"),
-    here=phrases("hier, hierzulande, in diesem land, in unserem land, in dieser stadt"),
+    here=phrases("hierzulande, in diesem land, in unserem land, in dieser stadt"),
     years={
         **dict.fromkeys(phrases("letztes jahr, letzten jahr, vergangenen jahr"), -1),
         **dict.fromkeys(phrases("dieses jahr, diesem jahr"), 0),

@@ -46,6 +46,8 @@ class Grammar:
     """Whether a word can only be a verb."""
     infinitives: tuple[str, ...] = ()
     """The endings by which a lemma shows a verb."""
+    agree: Callable[[str], str] = lambda phrase: phrase
+    """Mends the adjectives of a noun phrase that has no article."""
     is_participle: Callable[[str], bool] = lambda word: False
     is_adverb: Callable[[str], bool] = lambda word: False
     is_proper_adjective: Callable[[str], bool] = lambda word: True
@@ -76,7 +78,7 @@ class Grammar:
     pronouns: frozenset[str] = frozenset()
     """Subjects in the third person singular that stand for people."""
     here: frozenset[str] = frozenset()
-    """Phrases for where the speaker is."""
+    """Phrases for the speaker's town or country. A bare "here" more often means a slide."""
     years: Mapping[str, int] = field(default_factory=dict)
     """Phrases for a year, by how far it is from the speaker's."""
     generic: frozenset[str] = frozenset()

@@ -43,7 +43,7 @@ ITALIAN = Grammar(
     qualifiers=words("ex immaginario presunto vice"),
     vacuous=words("azienda concetto entità luogo nome opera organizzazione persona umano"),
     pronouns=words("lui lei egli"),
-    here=phrases("qui, qua, in questo paese, nel nostro paese, in questa città"),
+    here=phrases("in questo paese, nel nostro paese, in questa città"),
     years={
         **dict.fromkeys(phrases("l'anno scorso, lo scorso anno"), -1),
         "quest'anno": 0,

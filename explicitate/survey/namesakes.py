@@ -1,5 +1,6 @@
 """Signs in the sentence that an entry only shares its name with what is meant."""
 
+from explicitate.languages import language
 from explicitate.survey.case import Case
 from explicitate.tools.categories import BUILDING, PERSON, PLACE, SETTLEMENT, domains
 from explicitate.tools.lookup import Sense
@@ -17,9 +18,12 @@ def is_namesake(case: Case, sense: Sense) -> bool:
 
 
 def is_distinctive(case: Case) -> bool:
-    """Whether few things can bear the name: it has several words, one rare, and no numeral."""
-    is_rare = (case.distance().audience.zipf or 0) < _COMMON_WORDS_ZIPF
-    return " " in case.name and is_rare and not is_regnal(case.name) and not case.has_many_senses
+    """Whether few things can bear the name: it is rare, and a term or of several words."""
+    # English words are rare in other languages, and yet name any number of things.
+    english = 0 if case.context.is_term else language("en").zipf(case.name)
+    is_rare = max(case.distance().audience.zipf or 0, english or 0) < _COMMON_WORDS_ZIPF
+    is_specific = " " in case.name or case.context.is_term
+    return is_specific and is_rare and not is_regnal(case.name) and not case.has_many_senses
 
 
 def is_regnal(name: str) -> bool:

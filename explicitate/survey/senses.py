@@ -71,7 +71,9 @@ def _spellings(case: Case) -> list[Name]:
     names = {case.name: Name(case.name, case.segment.audience.language)}
     # A source spelling with fewer words is a part of the name, unless it is an acronym.
     spelling, parts = case.source_name or "", sum(word[0].isupper() for word in case.name.split())
-    if case.segment.source_locale and (len(spelling.split()) >= parts > 0 or is_acronym(spelling)):
+    # So is one without the hyphen of a compound: "Vell-Denkmal".
+    is_whole = len(spelling.split()) >= parts > 0 and ("-" in spelling or "-" not in case.name)
+    if case.segment.source_locale and (is_whole or is_acronym(spelling)):
         code = case.segment.source_locale.language
         names.setdefault(spelling, Name(spelling, code))
     return list(names.values())

@@ -6,6 +6,7 @@ from explicitate.tools.phrases import Term
 
 PERSON = "person"
 PLACE = "place"
+WORK = "work"
 VEHICLE = "vehicle"
 SETTLEMENT = "place/settlement"
 AREA = "place/area"

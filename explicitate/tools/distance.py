@@ -15,6 +15,8 @@ _HOUSEHOLD_ZIPF = 4.2
 _WELL_KNOWN_ZIPF = 3.6
 _RARE_ZIPF = 2.4
 _RARE_MARGIN = 0.55
+_RARE_ACRONYM_ZIPF = 3.4
+_ACRONYM_GAP = 0.5
 _WIDE_GAP = 1.1
 _HOUSEHOLD_EDITIONS = 200
 _WELL_KNOWN_EDITIONS = 120
@@ -58,6 +60,9 @@ class Distance:
         if editions >= _HOUSEHOLD_EDITIONS:
             return Familiarity.FAMILIAR
         bar = _RARE_ZIPF + self.leaning + (_RARE_MARGIN if self.gap >= _WIDE_GAP else 0)
+        if self.is_acronym and self.gap >= _ACRONYM_GAP:
+            # Its count includes every other meaning that the letters have for these readers.
+            bar = _RARE_ACRONYM_ZIPF + self.leaning
         is_rare = self.audience.zipf is not None and self.audience.zipf < bar
         if is_rare and editions < _WELL_KNOWN_EDITIONS:
             return Familiarity.DISTANT

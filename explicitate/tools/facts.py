@@ -18,6 +18,7 @@ from explicitate.tools.mentions import split_sentences
 from explicitate.tools.phrases import Phrase, as_common_noun, parse, without_brackets
 
 _CLOSED_YEARS = re.compile(r"\b\d{3,4}\s*(?:[-–]|to)\s*\d{2,4}\b")
+_RECENT_YEARS = re.compile(r"\b(19[5-9]|20\d)\d\b")
 _LEAD_CHARACTERS = 1200
 
 
@@ -50,6 +51,11 @@ class Fact:
     def is_past(self) -> bool:
         """Whether it gives years that have ended."""
         return self.kind is not Kind.LEAD and bool(_CLOSED_YEARS.search(self.evidence.text))
+
+    @property
+    def is_recent_past(self) -> bool:
+        """Whether they ended so lately that readers could take them for the present."""
+        return self.is_past and bool(_RECENT_YEARS.search(self.evidence.text))
 
 
 def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Iterator[Fact]:

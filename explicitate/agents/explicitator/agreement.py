@@ -3,11 +3,13 @@
 from enum import IntEnum
 
 from explicitate.core.taxonomy import SkipReason
+from explicitate.languages import language
 from explicitate.survey.case import Case
 from explicitate.survey.namesakes import is_distinctive, is_namesake, is_regnal
 from explicitate.tools.categories import (
     SETTLEMENT,
     VEHICLE,
+    WORK,
     are_compatible,
     categories,
     domains,
@@ -45,6 +47,9 @@ def agreement(case: Case, sense: Sense) -> Agreement:
     if is_namesake(case, sense):
         return Agreement.CONFLICT
     found = _compare(case, sense)
+    # Any words may be a film's title too.
+    if domains(sense.categories) == {WORK} and found < Agreement.SAME_KIND and _is_plain(case.name):
+        return Agreement.CONFLICT
     # Navies reuse even the rarest names.
     if is_distinctive(case) and VEHICLE not in domains(sense.categories):
         return max(found, Agreement.DOUBTFUL)
@@ -54,6 +59,10 @@ def agreement(case: Case, sense: Sense) -> Agreement:
         if is_foreign or found < Agreement.SAME_KIND:
             return Agreement.CONFLICT
     return found
+
+
+def _is_plain(name: str) -> bool:
+    return all(map(language("en").is_common_word, name.split()))
 
 
 def _compare(case: Case, sense: Sense) -> Agreement:

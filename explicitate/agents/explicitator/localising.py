@@ -23,6 +23,7 @@ from explicitate.tools.lookup import Sense
 from explicitate.tools.phrases import Phrase, parse
 
 _SCHEMA = object_schema(translation=phrase_schema(MAX_WORDS[Length.MID] + 2))
+_PLAIN_WORDS = 4
 _FEMININE = re.compile(r"\b(she|her|actress|queen|princess|woman|women|wife|daughter)\b", re.I)
 _MASCULINE = re.compile(r"\b(he|his|him)\b", re.I)
 
@@ -40,6 +41,15 @@ def localise(cases: list[Case], model: LanguageModel, length: Length) -> None:
             case.gloss = _native(case, sense, draft, length)
             if case.gloss is None:
                 drafts[case] = draft
+    failed = _translate(drafts, model)
+    plainer = {case: gloss for case in failed if (gloss := _plainer(case, drafts[case], length))}
+    for case in plainer:
+        case.skip = None
+    _translate(plainer, model)
+
+
+def _translate(drafts: dict[Case, Gloss], model: LanguageModel) -> list[Case]:
+    """Returns the cases whose translations failed the checks."""
     there = {case: _request(case, draft.text, back=False) for case, draft in drafts.items()}
     wordings = {}
     for case, answer, _ in ask_each(model, there, _Translation, "translate"):
@@ -55,6 +65,15 @@ def localise(cases: list[Case], model: LanguageModel, length: Length) -> None:
             case.gloss = replace(drafts[case], text=wordings[case])
             if is_said(case.context, wordings[case]) and not case.is_required:
                 case.leave(SkipReason.ALREADY_EXPLAINED, "translate", "the text says what it is")
+    return [case for case in drafts if case.skip is SkipReason.NO_EVIDENCE]
+
+
+def _plainer(case: Case, draft: Gloss, length: Length) -> Gloss | None:
+    assert case.sense
+    words = min(len(draft.text.split()), MAX_WORDS[length], _PLAIN_WORDS)
+    glosses = plain_glosses(case.sense.fullest, case.context_of(case.sense), words)
+    others = (g for g in glosses if g.type is not EditType.ACRONYM and g.text != draft.text)
+    return next(others, None)
 
 
 def _native(case: Case, sense: Sense, draft: Gloss, length: Length) -> Gloss | None:

@@ -113,11 +113,24 @@ def _frequency_odds(case: Case) -> float:
     return shift - max(distance.gap, 0) * _ODDS_PER_GAP
 
 
+def _in_english(case: Case) -> str | None:
+    """The name in an English source, which a small model reads better than the translation."""
+    segment = case.segment
+    if case.source_language != "English" or segment.audience.language == "en":
+        return None
+    before, name, after = segment.source.partition(case.name)
+    if not name or name in after:
+        return None
+    return " ".join(
+        f"{' '.join(before.split(' ')[-20:])}{name}{' '.join(after.split(' ')[:12])}".split()
+    )
+
+
 def _question(case: Case) -> Message:
     return prompts.ask(
         "read",
         readers=case.segment.audience,
         source=case.source_language,
-        text=case.excerpt(14, 8),
+        text=_in_english(case) or case.excerpt(14, 8),
         name=case.name,
     )

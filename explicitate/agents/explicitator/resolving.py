@@ -1,4 +1,4 @@
-"""Saying what "she", "the vehicle", "here" or "last year" is, in the document's own words."""
+"""Saying what "she", "the vehicle" or "last year" is, in the document's own words."""
 
 from pydantic import BaseModel
 
@@ -50,13 +50,15 @@ def resolve(sheets: list[Sheet], model: LanguageModel, settings: Settings) -> No
 
 def _offer(sheet: Sheet, reference: Reference, words: str, settings: Settings) -> None:
     span, kind = reference.span, reference.type
-    if words in _around(sheet, span):
+    # Square brackets are how editors mark what they put in a speaker's mouth.
+    inserter = Inserter(sheet.segment, ", {}", is_editorial=True)
+    # A quotation was spoken at another time and place.
+    if words in _around(sheet, span) or (kind is EditType.DEIXIS and inserter.is_quoted(span)):
         return
     source = "context" if kind is EditType.DEIXIS else "document"
     reason = f'The readers may not know what "{span.of(sheet.segment.translation)}" stands for.'
     why = Why(kind, reason, Evidence(source=source, text=reference.passage))
-    # Square brackets are how editors mark what they put in a speaker's mouth.
-    edits = list(Inserter(sheet.segment, ", {}", is_editorial=True).aside(span, words, why))
+    edits = list(inserter.aside(span, words, why))
     # Only a subject pronoun can give way to a name with nothing else changing.
     if settings.replace and kind is EditType.REFERENT:
         edits.insert(0, replacement(span, words, why))
