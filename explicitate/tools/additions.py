@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from explicitate.core.segment import Span
-from explicitate.tools.aligned import AlignedPair, is_short_form
+from explicitate.tools.aligned import AlignedPair
 from explicitate.tools.mentions import Mention, Word
 
 _CLOSERS = {"(": ")", "[": "]", "（": "）"}
@@ -94,7 +94,7 @@ class Addition:
     @property
     def acronym(self) -> str | None:
         """The source's acronym that this stands for."""
-        return next((word.text for word in self.replaced if is_short_form(word)), None)
+        return next((word.text for word in self.replaced if word in self.aligned.acronyms), None)
 
     @property
     def is_clausal(self) -> bool:

@@ -52,12 +52,17 @@ class AlignedPair:
         return language(self.pair.source_locale.language)
 
     @cached_property
+    def acronyms(self) -> frozenset[Word]:
+        """The source's. A headline in capitals has none that can be told."""
+        return frozenset(() if self.pair.source.isupper() else filter(is_short_form, self.source))
+
+    @cached_property
     def origins(self) -> dict[int, list[int]]:
         """The source's words for each word that renders any. None renders an acronym in full."""
         kept = sorted(
             (j, i)
             for i, j in self.links
-            if not is_short_form(self.source[i]) or self.target[j].text[:2].isupper()
+            if self.source[i] not in self.acronyms or self.target[j].text[:2].isupper()
         )
         return {j: [i for _, i in links] for j, links in groupby(kept, lambda link: link[0])}
 

@@ -57,6 +57,7 @@ def test_plain_translation_and_the_authors_own_aside_are_no_explicitation(home, 
         PLAIN,
         row("Elle vit à Brenac (France).", "She lives in Brenac (France)."),
         row("We walked 10 miles.", "Wir gingen 10 Meilen.", **GERMAN),
+        row("ELLE VIT À BRENAC.", "She lives in Brenac."),
         row("Il dort.", "He sleeps soundly."),
     ]
     detections = detector(home).detect(rows, system=system)
