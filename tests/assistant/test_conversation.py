@@ -111,6 +111,13 @@ def test_the_users_changes_outlast_a_change_of_readers(talk):
     assert talk.result.text.startswith("She met Odile Varnac (her tutor) in Brenac. ")
 
 
+@pytest.mark.parametrize(("opening", "is_kept"), [("Can you check this?", False), ("Stop!", True)])
+def test_an_opening_that_asks_for_nothing_stays_unless_it_hands_over(fresh, opening, is_kept):
+    fresh.model.routes[opening] = [{"tool": "help"}]
+    fresh.say(f"{opening} {PASSAGE}")
+    assert fresh.result.translation == (f"{opening} {PASSAGE}" if is_kept else PASSAGE)
+
+
 def test_readers_are_set_before_a_passage_in_the_same_message(fresh):
     fresh.model.routes["For Australians:"] = [{"tool": "set_readers", "readers": "Australians"}]
     fresh.say("For Australians: We walked 12 miles that day.")

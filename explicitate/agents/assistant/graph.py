@@ -62,7 +62,8 @@ def _route(work: Work) -> dict[str, Any]:
     if calls and calls[-1].tool == "reword" and _is_wording(parts):
         arguments = calls[-1].arguments | {"wording": parts.passage.removesuffix(".")}
         return {"calls": [*calls[:-1], calls[-1].but(arguments=arguments)]}
-    if calls == _NOT_UNDERSTOOD or (parts.after and {call.tool for call in calls} & _LASTING):
+    is_stray = calls == _NOT_UNDERSTOOD and not parts.is_handed_over
+    if is_stray or (parts.after and {call.tool for call in calls} & _LASTING):
         desk.incoming = work.message
         return {"calls": []}
     desk.incoming = parts.passage

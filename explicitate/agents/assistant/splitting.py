@@ -21,6 +21,9 @@ from explicitate.llm.tool_calls import object_schema
 from explicitate.tools.mentions import split_sentences
 
 _QUOTATION = re.compile(r'"[^"]{20,}"|“[^“”]{20,}”|«[^«»]{20,}»')
+_HANDING_OVER = re.compile(
+    r":\s*$|\b(?:check|look|review|passage|paragraph|sentence|text|translation|hi|hello)\b", re.I
+)
 _CUT = re.compile(r":\s|\n")
 _PAST = re.compile(r"\b(?:was|were|had) [a-z]|(?<!be)(?<!is) [a-z]{2,}[a-df-z]ed\b")
 _SHOP_TALK = re.compile(
@@ -45,6 +48,11 @@ class Split(NamedTuple):
     def request(self) -> str:
         return " ".join(f"{self.before} {self.after}".split())
 
+    @property
+    def is_handed_over(self) -> bool:
+        """Whether the request speaks of the passage, and so is surely no part of it."""
+        return bool(_HANDING_OVER.search(self.request))
+
 
 class _Labels(BaseModel):
     parts: list[Literal["request", "text"]]
@@ -55,7 +63,7 @@ def split(message: str, model: LanguageModel) -> Split:
         return Split(passage=message[1:-1].strip())
     if LABEL.match(message):
         opening = 0  # Only its last line can be a request.
-    elif _is_too_short(message) and _is_short(message):
+    elif _is_short(message) and (_is_too_short(message) or _is_jotted(message)):
         return Split(message)
     else:
         opening = _OPENING_PARTS
@@ -81,6 +89,12 @@ def split(message: str, model: LanguageModel) -> Split:
     return found if _is_short(found.request) else Split(passage=message)
 
 
+def _is_jotted(message: str) -> bool:
+    """Shop talk with neither a capital nor a stop, as no passage is written."""
+    is_one_part = not re.search(r"[.:!?\n\"“«]", message)
+    return is_one_part and message[0].islower() and bool(_SHOP_TALK.search(message))
+
+
 def _may_ask(part: str) -> bool:
     """Not if it tells of the past, and of nothing in this conversation, whatever the model says."""
     is_sentence = part[:1].isupper() and part.rstrip().endswith(".") and not _is_too_short(part)
@@ -103,7 +117,8 @@ def _parts(message: str) -> list[Span]:
     cuts |= {cut.end() for cut in _CUT.finditer(message)}
     for label in LABEL.finditer(message):
         cuts -= set(range(label.start() + 1, label.end() + 1))
-    if quotation := _QUOTATION.search(message):
+    quotation = _QUOTATION.search(message)
+    if quotation and not _is_too_short(quotation[0]):
         cuts = cuts - set(range(*quotation.span())) | set(quotation.span())
     # Stray punctuation stays with the part before it.
     spans = [Span(*pair) for pair in pairwise(sorted({0, *cuts, len(message)}))]
