@@ -27,7 +27,7 @@ def build_system(
     elif settings.system == "rules":
         from explicitate.classifier.rules import Rules
 
-        system = Rules(knowledge, settings)
+        return partial(_translating_first, Rules(knowledge, settings), None, settings.batch_size)
     else:
         from explicitate.agents.explicitator.graph import ExplicitatorAgent
 
@@ -36,22 +36,19 @@ def build_system(
 
 
 def _translating_first(
-    system: System, model: LanguageModel, batch_size: int, segments: Iterable[Segment]
+    system: System, model: LanguageModel | None, batch_size: int, segments: Iterable[Segment]
 ) -> Iterator[Result]:
     failures: deque[bool] = deque()
 
     def translated() -> Iterator[Segment]:
         for batch in batches(segments, batch_size):
-            texts = iter(translate([s for s in batch if s.needs_translation], model))
+            untranslated = [segment for segment in batch if segment.needs_translation]
+            texts = iter(translate(untranslated, model) if model else [None] * len(untranslated))
             for segment in batch:
                 text = next(texts) if segment.needs_translation else segment.translation
                 failures.append(text is None)
                 yield replace(segment, translation=text or "")
 
+    error = "the model gave no translation" if model else "the rules system does not translate"
     for result in system(translated()):
-        failed = failures.popleft()
-        yield (
-            result.model_copy(update={"error": "the model gave no translation"})
-            if failed
-            else result
-        )
+        yield result.model_copy(update={"error": error}) if failures.popleft() else result

@@ -139,7 +139,7 @@ def test_the_default_model_end_to_end(cli, tmp_path):
     packs = ["--knowledge", ROOT / "examples" / "pack.jsonl"]
     if SHARED.exists():
         cases = map(json.loads, (SHARED / "cases" / "names.jsonl").read_text().splitlines())
-        rows += [case for case in cases if case["audience"].startswith("en")]
+        rows += cases
         packs += ["--knowledge", SHARED / "data" / "knowledge.jsonl.gz"]
     assert (
         cli("run", write_rows(tmp_path / "in.jsonl", rows), "-o", "out.jsonl", "--offline", *packs)[

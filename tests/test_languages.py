@@ -53,6 +53,7 @@ def test_english_evidence_is_translated_once_and_cited_as_it_stands(home, audien
         ("französische Bildhauerin", "French sculptor"),
         ("ehemalige französische Malerin", "former French painter"),
         ("französische Malerin um 1900", "French painter"),
+        ("französische Flagge", "painter's flag"),
         ("französische Malerin und", "French painter"),
     ],
 )
@@ -166,3 +167,9 @@ def test_a_failed_translation_gives_way_to_a_plainer_draft(home):
     model = ScriptedModel({"La Vigie": "French newspaper for doctors"}, translations=translations)
     result = explicitator(home, model, [paper], audience="es").text("Ella leía La Vigie.")
     assert result.edits[0].after == " (diario francés)"
+
+
+def test_a_german_genitive_takes_no_gloss(home):
+    agent = explicitator(home, audience="de")
+    result = agent.text("Dann brannte Varnacs altes Haus.", source="La maison de Varnac brûla.")
+    assert reasons(result) == {"Varnacs": "no-place"}

@@ -4,7 +4,7 @@ import pytest
 
 from explicitate.classifier.thresholds import Thresholds
 from explicitate.tools.distance import Distance, Standing
-from tests.world import ScriptedModel, explicitator, reasons
+from tests.world import ENTITIES, PERSON, ScriptedModel, entity, explicitator, reasons
 
 
 def rules(home, **settings):
@@ -47,3 +47,18 @@ def test_fitted_thresholds_separate_what_they_were_shown():
     explained = [True, True, False, False]
     fitted = Thresholds.fit(distances, explained)
     assert [fitted.need(distance) > 0 for distance in distances] == explained
+
+
+def test_a_missing_translation_loads_no_model(home):
+    assert "does not translate" in rules(home).text(source="Bonjour.").error
+
+
+def test_a_river_is_not_taken_for_the_region_named_after_it(home):
+    assert reasons(rules(home).text("We swam in the Dordogne.")) == {"Dordogne": "unsure"}
+
+
+def test_one_of_several_occupations_is_no_description(home):
+    jobs = [entity("Q2", "journalist"), entity("Q3", "politician")]
+    person = entity("Q1", "Otto Quorvath", claims=PERSON | {"P106": ["Q2", "Q3"], "P27": ["Q142"]})
+    result = rules(home, entities=[*ENTITIES, *jobs, person]).text("We met Otto Quorvath.")
+    assert reasons(result) == {"Otto Quorvath": "no-evidence"}

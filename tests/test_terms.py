@@ -64,6 +64,12 @@ def test_a_false_friend_is_left_alone(agent):
     assert agent().text("She wore a pendant.").edits == []
 
 
+def test_a_term_is_not_the_thing_that_it_is_an_alias_of(home):
+    back = entity("Q1", "cornerback", "position in American football", aliases={"en": ["corner"]})
+    agent = explicitator(home, entities=[back], source_locale="en", audience="es")
+    assert reasons(agent.text("Remató un corner.")) == {"corner": "not-found"}
+
+
 def test_a_word_that_the_source_lacks_is_not_its_term(agent):
     result = agent().text("He ordered a quenelle.", source="Il a commandé une boulette.")
     assert (result.edits, reasons(result)) == ([], {})

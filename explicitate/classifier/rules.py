@@ -15,7 +15,7 @@ from explicitate.survey.case import Case, pending
 from explicitate.survey.memory import with_memories
 from explicitate.survey.namesakes import is_distinctive, is_namesake, is_regnal
 from explicitate.survey.sheet import all_cases
-from explicitate.tools.categories import SETTLEMENT
+from explicitate.tools.categories import AREA, SETTLEMENT
 from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense
 
@@ -76,6 +76,9 @@ def _is_usual_meaning(case: Case, sense: Sense) -> bool:
         # Towns lend their names to clubs, firms and families, which nobody is in.
         is_locative = context.word(-1).lower in context.grammar.locatives | context.grammar.toward
         return is_locative and _is_best_known(case, sense)
+    # Regions are named after rivers, and "the Loire" is more often the river.
+    if AREA in sense.categories and context.word(-1).lower == context.grammar.definite_article:
+        return False
     return bool(sense.categories) and _is_best_known(case, sense)
 
 
@@ -101,7 +104,9 @@ def _word(case: Case, length: Length) -> None:
     glosses = plain_glosses(case.sense, case.context, MAX_WORDS[length])
     # A bare class ("district", "device") will do only for a short gloss.
     classes = {fact.evidence for fact in case.sense.of_kind(Kind.CLASS)}
-    if length is not Length.SHORT and not case.sense.is_person:
+    is_too_little = length is not Length.SHORT and not case.sense.is_person
+    # Occupations come in no order, so the first may be the least of them.
+    if is_too_little or (case.sense.is_person and len(classes) > 1):
         glosses = (gloss for gloss in glosses if not classes.issuperset(gloss.evidence))
     case.gloss = lead or next(glosses, None) or location(case.sense)
     if case.gloss is None:

@@ -34,8 +34,12 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     phrase = parse(text, code)
     if not phrase.content or not phrase.terms[-1].is_content:
         raise RejectedError("the phrase is unfinished")
-    if phrase.terms[0].text.lower() in context.grammar.pro_nouns:
-        raise RejectedError("begin with what it is")
+    if (
+        context.is_term
+        and phrase.terms[-1].key in context.grammar.vacuous
+        and len(phrase.terms) < 3
+    ):
+        raise RejectedError("say what kind of thing it is")
     name = parse(context.name, code).keys
     heads = _keys(phrase.heads)
     if heads and heads <= name:
@@ -57,6 +61,8 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     _check_scope(phrase, sense.descriptions, context)
     _check_articles(phrase, used, context)
     is_bare = len(phrase.terms) == 1 and text not in context.grammar.head_nouns
+    if is_bare and context.tongue.is_inflected(text):
+        raise RejectedError("the phrase needs a noun")
     if is_bare and max_words > MAX_WORDS[Length.SHORT] and sense.of_kind(Kind.PLACE):
         raise RejectedError("say where it is from, too")
     kind = EditType.HYPERNYM if len(phrase.terms) == 1 else EditType.DESCRIPTION

@@ -16,6 +16,8 @@ def check_language(text: str, draft: Phrase, context: Context) -> str:
     phrase = parse(text, tongue.code)
     if not phrase.content or not phrase.terms[-1].is_content:
         raise RejectedError("the translation is unfinished")
+    if draft.terms[0].text.lower() in draft.tongue.grammar.pro_nouns:
+        raise RejectedError('"one of" would have to agree with its noun')
     if _numbers(phrase) != _numbers(draft):
         raise RejectedError("the translation changes a number")
     copied = {term.text.lower() for term in draft.terms}
@@ -38,7 +40,8 @@ def check_round_trip(text: str, draft: Phrase) -> None:
     lost = [term for term in draft.content if term.key not in back.keys]
     kinds = categories(back.heads) & categories(draft.heads)
     # A newspaper may come back as a daily, but a senator must not come back as a governor.
-    is_same_kind = {head.key for head in back.heads} & draft.keys or domains(kinds) - {PERSON}
+    nouns = {head.key for head in back.heads} & {head.key for head in draft.heads}
+    is_same_kind = nouns or domains(kinds) - {PERSON}
     decisive = grammar.qualifiers | grammar.unique
     # One word may give way to a synonym, but none may be added.
     is_changed = len(new) > min(len(lost), 1) or any(

@@ -139,9 +139,10 @@ ENGLISH = Grammar(
         mythological non not one proposed second third vice
     """),
     vacuous=words("""
-        article association business concept date enterprise entity group human institute leader
-        locality location man name nationality object organisation organization page people person
-        place settlement surname thing wikimedia woman work
+        article association business concept date division enterprise entity group human institute
+        leader locality location man name nation nationality object organisation organization page
+        people person place recurring settlement surname thing wikimedia woman work
+        kind left right system tributary type
     """),
     synonyms={
         "footballer": "football player",

@@ -57,6 +57,8 @@ def _read_alignment(
         elif spelling := _source_spelling(linked, source, segment.source):
             case.source_name = spelling
             case.note("align", f"the source has {spelling!r}")
+            if case.context.grammar.capitalises_nouns and case.name == f"{spelling}s":
+                case.leave(SkipReason.NO_PLACE, "align", "a genitive takes no gloss")
 
 
 def _source_spelling(linked: list[Word], source: Sequence[Word], text: str) -> str | None:

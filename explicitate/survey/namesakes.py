@@ -22,7 +22,10 @@ def is_distinctive(case: Case) -> bool:
     # English words are rare in other languages, and yet name any number of things.
     english = 0 if case.context.is_term else language("en").zipf(case.name)
     is_rare = max(case.distance().audience.zipf or 0, english or 0) < _COMMON_WORDS_ZIPF
-    is_specific = " " in case.name or case.context.is_term
+    # "St. Anne's" is short for a church, a school or a parish.
+    is_specific = (
+        " " in case.name and not case.name.endswith(("'s", "’s"))
+    ) or case.context.is_term
     return is_specific and is_rare and not is_regnal(case.name) and not case.has_many_senses
 
 

@@ -68,9 +68,15 @@ class TermTest:
 
 def is_culture_bound(term: str, sense: Sense, audience: Locale, source: Locale) -> bool:
     """Whether the term means this at its home. A false friend means something else there."""
+    origin, tongue = language(source.language), language(audience.language)
+    forms = {term.lower(), origin.lemma(term.lower())}
+    labels = sense.entity.labels
+    is_label = labels.get(source.language, "").lower() in forms
+    # An alias is often a neighbour of the thing: its holder, its abbreviation, one of its kinds.
+    english = f" {labels.get('en', '').lower()} "
+    if not is_label and not any(f" {form} " in english for form in forms):
+        return False
     if sense.countries:
         return bool(sense.countries & source.countries) and audience.country not in sense.countries
-    label = sense.entity.labels.get(source.language, "").lower()
-    tongue = language(audience.language)
     is_loan = not tongue.is_common_word(term) or (tongue.zipf(term) or 0) < _LOAN_ZIPF
-    return is_loan or label in {term.lower(), language(source.language).lemma(term.lower())}
+    return is_loan or is_label

@@ -19,6 +19,7 @@ from explicitate.glosses.verbatim import location, plain_glosses
 from explicitate.llm.protocol import LanguageModel, Request
 from explicitate.llm.tool_calls import object_schema
 from explicitate.survey.case import Case
+from explicitate.tools.facts import Kind
 from explicitate.tools.lookup import Sense
 from explicitate.tools.phrases import Phrase, parse
 
@@ -72,8 +73,12 @@ def _plainer(case: Case, draft: Gloss, length: Length) -> Gloss | None:
     assert case.sense
     words = min(len(draft.text.split()), MAX_WORDS[length], _PLAIN_WORDS)
     glosses = plain_glosses(case.sense.fullest, case.context_of(case.sense), words)
-    others = (g for g in glosses if g.type is not EditType.ACRONYM and g.text != draft.text)
-    return next(others, None)
+    # A bare noun or a class's label says too little to survive translation.
+    classes = {fact.evidence for fact in case.sense.fullest.of_kind(Kind.CLASS)}
+    fuller = (
+        g for g in glosses if g.type is EditType.DESCRIPTION and classes.isdisjoint(g.evidence)
+    )
+    return next((gloss for gloss in fuller if gloss.text != draft.text), None)
 
 
 def _native(case: Case, sense: Sense, draft: Gloss, length: Length) -> Gloss | None:
