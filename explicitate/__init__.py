@@ -32,7 +32,15 @@ __all__ = [
     "explicitate",
 ]
 
-_MODULES = ("core.errors", "core.locale", "core.pair", "core.result", "core.segment", "core.settings", "api")
+_MODULES = (
+    "core.errors",
+    "core.locale",
+    "core.pair",
+    "core.result",
+    "core.segment",
+    "core.settings",
+    "api",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -60,7 +60,8 @@ class Worker:
         return future
 
     def _run_batch(self, work: _Work) -> None:
-        waiting, jobs, room = self._waiting[work], [], self._batch_size
+        waiting, room = self._waiting[work], self._batch_size
+        jobs: list[_Job] = []
         while waiting and (not jobs or len(waiting[0].items) <= room):
             job = waiting.popleft()
             if job.answers.set_running_or_notify_cancel():
