@@ -39,7 +39,7 @@ def other_name(sense: Sense, context: Context) -> Gloss | None:
     else:
         is_title = domains(sense.categories) == {WORK} and len(own.terms) > 1
         kind = EditType.TRANSLATION if is_title and _is_plain(other) > _is_plain(own) else None
-    return kind and Gloss(fact.text, kind, (fact.evidence,))
+    return Gloss(fact.text, kind, (fact.evidence,)) if kind else None
 
 
 def _is_plain(phrase: Phrase) -> bool:

@@ -62,7 +62,7 @@ def mentions_in(segment: Segment, knowledge: KnowledgeBase, settings: Settings) 
         audience.language,
         known=knowledge.knows,
         listed=(lambda term: bool(glossary.rule(term, audience))) if glossary else None,
-        terms=source and TermTest.of(knowledge, audience, source, segment.source),
+        terms=TermTest.of(knowledge, audience, source, segment.source) if source else None,
         pipeline=settings.spacy_pipeline,
     )
 

@@ -72,7 +72,8 @@ def _names(passage: str, tongue: Language) -> list[str]:
 
 def _nouns(passage: str, text: str, tongue: Language) -> list[str]:
     """What the passage brings in with an article, and the text does not repeat."""
-    words, nouns = split_words(passage, tongue.code), {}
+    words = split_words(passage, tongue.code)
+    nouns: dict[str, None] = {}
     for at, article in enumerate(words):
         for word in words[at + 1 : at + 4] if article.lower in tongue.grammar.articles else []:
             if word.is_punctuation or word.lower in tongue.stop_words:
