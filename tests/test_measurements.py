@@ -187,6 +187,125 @@ def test_replacing_keeps_the_grammar_and_quotations(audience, text, replaced):
     assert explain(text, "en-US", audience, replace=True).text == replaced
 
 
+@pytest.mark.parametrize(
+    ("origin", "audience", "marked"),
+    [
+        ("en-US", "en-AU", "It was 20 below zero Fahrenheit‹ (−29°C)›."),
+        (
+            "en-US",
+            "en-AU",
+            "It was 20 below 0°F‹ (−29°C)›, then 10 above zero F‹ (−12°C)› and cold.",
+        ),
+        ("fr", "en-US", "It was forty below zero Celsius‹ (−40°F)›."),
+        ("fr", "en-US", "It was 20 degrees below zero Celsius‹ (−4°F)›."),
+        ("fr", "en-US", "It rose 3 degrees above zero Celsius‹ (37°F)›."),
+        ("en", "de", "Es waren 20 Grad unter null Fahrenheit‹ (−29 °C)›."),
+        ("en", "fr", "Il faisait 20 sous zéro Fahrenheit‹ (−29 °C)›."),
+        ("en", "es", "Hacía 20 grados bajo cero Fahrenheit‹ (−29 °C)›."),
+        ("en", "it", "Faceva 20 sotto zero Fahrenheit‹ (−29 °C)›."),
+        ("en", "pt", "Fazia 20 graus negativos Fahrenheit‹ (−29 °C)›."),
+        ("fr", "en-US", "It works from -10 to +40°C‹ (14–104°F)›."),
+        ("en", "de", "Von minus 4 bis plus 50 °F‹ (−20 bis 10 °C)›."),
+        ("fr", "en-US", "The temperature gradient is 3°C per 100 m, or 3°C/100 m."),
+        ("fr", "en-US", "The temperature trend is -2°C per decade."),
+        ("en", "fr", "La température est de 9 °F tous les 1000 pieds."),
+    ],
+)
+def test_a_temperature_keeps_its_sign_and_its_sense(origin, audience, marked):
+    check(marked, origin, audience)
+
+
+@pytest.mark.parametrize(
+    ("audience", "marked"),
+    [
+        ("en-AU", "It makes 400 pound-feet, 400 lb-ft, 400 lb ft, 400 lb·ft or 400 lb.ft."),
+        ("en-AU", "Use 80 foot-pounds, 80 ft-lbs, 80 foot pounds or an 80-foot-pound wrench."),
+        ("en-AU", "It is 3,000 acre-feet, 3,000 acre feet, 500 ton-miles or 50 foot-candles."),
+        ("en-AU", "It is 32 feet per second squared, 32 ft s⁻¹, 10 mi^2 or 10⁶ miles."),
+        ("en-AU", "The scale is 6 inches to the mile."),
+        ("en-AU", "It does 12 miles to the gallon‹ (20 L/100 km)›."),
+        ("en-AU", "A 30-foot‹ (9 m)› stone wall, and a 100 mile-long‹ (160 km)› road."),
+        ("de", "Es sind 80 Fuß-Pfund und 3000 Acre-Fuß."),
+        ("fr", "Il fournit 400 lb-pi et 3000 acres-pieds."),
+        ("es", "Son 3000 acres-pie y 400 lb pie."),
+        ("it", "Sono 3000 acri-piede. Fa 50 miglia‹ (80 km)› l'anno."),
+        ("pt", "São 3000 acres-pés."),
+    ],
+)
+def test_no_term_of_a_larger_unit_is_converted_alone(audience, marked):
+    check(marked, "en-US", audience)
+
+
+@pytest.mark.parametrize(
+    ("audience", "marked"),
+    [
+        ("de", "Er zahlte 500 Zoll an der Grenze. Es ist 20 Zoll‹ (50 cm)› breit."),
+        ("fr", "500 pouces bleus. Un vers de douze pieds. Il est à 300 pieds‹ (90 m)›."),
+        ("es", "Lleva tres galones en la manga. Tiene tres cuartos."),
+        ("es", "Compró diez galones‹ (38 litros)› de gasolina."),
+        ("it", "Ha tre galloni sulla manica. Un verso di dodici piedi. 500 pollici in su."),
+        ("pt", "Tem três galões na manga. Um verso de doze pés."),
+        ("en-AU", "A centipede has 100 feet, and runs. They mowed 12 yards."),
+        ("en-AU", "Her mind was going 100 miles an hour."),
+        ("en-AU", "Her car was going 100 miles an hour‹ (160 km/h)›."),
+        ("es", "Su mente iba a 100 millas por hora."),
+    ],
+)
+def test_an_everyday_word_needs_a_cue_of_measuring(audience, marked):
+    check(marked, "en-US", audience)
+
+
+def test_the_source_shows_that_an_everyday_word_is_a_unit():
+    check("Er nahm 20 Zoll‹ (50 cm)›.", "en-US", "de", source="He took 20 inches.")
+
+
+@pytest.mark.parametrize(
+    ("origin", "audience", "text", "replaced"),
+    [
+        ("en-US", "en-AU", "He bought a half-mile track.", "He bought an 800-metre track."),
+        ("en-US", "en-AU", "On a quarter-acre lot.", "On a 1,000-square-metre lot."),
+        ("en-US", "en-AU", "A hundred-mile trip.", "A 160-kilometre trip."),
+        ("en-US", "en-AU", "On a half mile track.", "On a half mile (800 m) track."),
+        ("en-US", "en-AU", "He is 6-foot-4, 250 pounds.", "He is 1.93 m, 113 kg."),
+        ("en-US", "en-AU", "It does 12 miles to the gallon.", "It does 20 L/100 km."),
+        (
+            "en-US",
+            "en-AU",
+            "In 1990 I ran 5 miles in 40 minutes.",
+            "In 1990 I ran 8 km in 40 minutes.",
+        ),
+        ("en-US", "en-AU", "It is 5 miles, not 6.", "It is 5 miles (8 km), not 6."),
+        ("en-US", "en-AU", "It was +14°F.", "It was +14°F (−10°C)."),
+        ("fr", "en-US", "The 20 km of Paris is a race.", "The 20 km of Paris is a race."),
+        ("fr", "en-US", "The 50 km of road is new.", "The 50 km (31 miles) of road is new."),
+        ("fr", "en-US", "His 50 km walk.", "His 50 km (31 miles) walk."),
+        ("fr", "en-US", "It was 20 degrees below zero Celsius.", "It was −4°F."),
+        ("fr", "en-US", "It works from -10 to +40°C.", "It works from 14 to 104°F."),
+        ("fr", "en-US", "From 10 to about 40°C.", "From 10 to about 40°C (104°F)."),
+        ("en", "de", "Eine halbe Meile lange Piste.", "Eine halbe Meile (800 m) lange Piste."),
+    ],
+)
+def test_a_conversion_is_added_unless_replacing_is_surely_right(origin, audience, text, replaced):
+    assert re.sub(r"\s", " ", explain(text, origin, audience, replace=True).text) == replaced
+
+
+@pytest.mark.parametrize(
+    ("audience", "marked"),
+    [
+        ("en-AU", "He is 6 feet tall‹, or 1.8 m›."),
+        ("en-AU", "It is 5 miles long‹, or 8 km,› and 10 miles away‹, or 16 km›."),
+        ("en-AU", "It is 5 miles‹, or 8 km,› away from here."),
+        ("de", "Er ist 6 Fuß groß‹, also 1,8 m›."),
+        ("fr", "Il fait 6 pieds de haut‹, soit 1,8 m›."),
+        ("es", "Mide 6 pies de alto‹, es decir, 1,8 m›."),
+        ("it", "È a 5 miglia di distanza‹, cioè 8 km›."),
+        ("pt", "Tem 6 pés de altura‹, ou seja, 1,8 m›."),
+    ],
+)
+def test_commas_do_not_part_a_measure_from_its_dimension(audience, marked):
+    check(marked, "en-US", audience, placements=NO_BRACKETS)
+
+
 def test_each_type_stands_alone():
     text = "It dived to 500 feet. It was 95 degrees outside."
     added = {

@@ -5,16 +5,17 @@ from collections.abc import Collection, Iterator
 
 from explicitate.core.result import Edit, Evidence
 from explicitate.core.segment import Segment, Span
-from explicitate.core.taxonomy import EditType, SkipReason
+from explicitate.core.taxonomy import EditType, Placement, SkipReason
 from explicitate.glosses.insertions import Inserter, Why, replacement
 from explicitate.glosses.offer import Offer
 from explicitate.tools.measurements import Conversion, Quantity, convert
 from explicitate.tools.measurements.currencies import Currency
+from explicitate.tools.measurements.grammar import is_modifier, substitute, with_complement
 from explicitate.tools.measurements.quantity import MONEY
 from explicitate.tools.measurements.senses import Reading, dimension
 from explicitate.tools.measurements.settling import Passage
 from explicitate.tools.measurements.vocabulary import vocabulary
-from explicitate.tools.measurements.wording import arithmetic, as_modifier, word
+from explicitate.tools.measurements.wording import arithmetic, word
 
 TYPES = frozenset({EditType.CONVERSION, EditType.DIMENSION, EditType.UNIT})
 
@@ -24,8 +25,6 @@ _TAIL = re.compile(
       | (?:(?<=lb|ft|oz|in|mi|yd)|(?<=lbs))\.(?=[,;:]|\s[a-z])""",
     re.VERBOSE,
 )
-_ARTICLE = re.compile(r"\b(an?) $", re.IGNORECASE)
-_TAKES_AN = re.compile(r"8|1[18](?!\d)")
 
 
 def offers(segment: Segment, types: Collection[EditType], *, replace: bool) -> Iterator[Offer]:
@@ -41,6 +40,7 @@ class _Glosser:
     def __init__(self, segment: Segment, types: Collection[EditType], replace: bool) -> None:
         self._types, self._replaces = types, replace
         self._text, self._locale = segment.translation, segment.audience.locale
+        self._has_parentheses = Placement.PARENTHESIS in segment.placements
         self._passage = Passage(segment)
         self._wording = vocabulary(self._locale.language).wording
         self._inserter = Inserter(segment, self._wording.get("aside"))
@@ -88,10 +88,11 @@ class _Glosser:
         quantity, inserter = conversion.quantity, self._inserter
         evidence = Evidence(source="calculation", text=arithmetic(conversion))
         why = Why(EditType.CONVERSION, f"{self._locale} readers use other units.", evidence)
-        amount = word(conversion, self._locale) if why.type in self._types else None
+        wording = word(conversion, self._locale, is_modifier=is_modifier(reading))
+        amount = wording if why.type in self._types else None
         is_plain = span == quantity.span and not inserter.is_quoted(span)
-        if amount and self._replaces and is_plain:
-            yield from self._replacement(reading, conversion, why)
+        if amount and self._replaces and is_plain and (new := substitute(reading, conversion)):
+            yield replacement(*new, why)
         if EditType.DIMENSION in self._types and (measured := dimension(reading)):
             template = self._wording[measured]
             says = Why(EditType.DIMENSION, f"The verb shows that this is the {measured}.", evidence)
@@ -103,27 +104,11 @@ class _Glosser:
         if EditType.UNIT in self._types and is_bare and is_plain and not quantity.is_attributive:
             scale = quantity.unit[0].upper() if reading.name == "°" else f" {quantity.unit.title()}"
             says = Why(EditType.UNIT, "The source leaves the scale unsaid.", evidence)
-            if amount:
+            if amount and (self._has_parentheses or with_complement(reading, span) == span):
                 yield from inserter.aside(span, amount, says, lead=scale)
-            else:
+            elif not amount:
                 yield from inserter.inline(span, "", scale, says)
-        if amount:
-            place = inserter.parenthesis if quantity.is_attributive else inserter.aside
-            yield from place(span, amount, why)
-
-    def _replacement(self, reading: Reading, conversion: Conversion, why: Why) -> Iterator[Edit]:
-        """Nothing where other words agree with the unit: "unas 120 millas"."""
-        if reading.cue("agreeing").closes(reading.before) or reading.mentions("participle"):
-            return
-        if reading.quantity.is_attributive:
-            text = as_modifier(conversion, self._locale)
-        else:
-            text = word(conversion, self._locale, in_sentence=True)
-        if not text:
-            return
-        start, end = reading.quantity.span
-        article = _ARTICLE.search(self._text, max(start - 3, 0), start)
-        if article and self._locale.language == "en":
-            start = article.start()
-            text = f"{article[1][0]}{'n' if _TAKES_AN.match(text) else ''} {text}"
-        yield replacement(Span(start, end), text, why)
+        if amount and (self._has_parentheses or quantity.is_attributive):
+            yield from inserter.parenthesis(span, amount, why)
+        elif amount:
+            yield from inserter.aside(with_complement(reading, span), amount, why)

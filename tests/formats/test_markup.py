@@ -106,3 +106,16 @@ def test_an_insertion_lands_on_its_word_in_any_markup(tmp_path, sample):
     assert output.replace("VarnXXac", "Varnac") == content
     reread = File(tmp_path / name, output)
     assert [text.replace("XX", "") for text in reread.texts] == file.texts
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+def test_raised_and_lowered_figures_stay_apart_from_their_neighbours(tmp_path, name):
+    content = "10<sup>6</sup> km, 10<SUP>&minus;<i>3</i></SUP> m, CO<sub>2</sub>, 1<sup>st</sup> 5"
+    file = File(tmp_path / name, content + ", 9 m<sup>2</sup>.")
+    assert file.texts == ["10⁶ km, 10⁻³ m, CO₂, 1st 5, 9 m²."]
+    assert file.edited({"9 m²": add(after=" (97)")}) == content + ", 9 m<sup>2</sup> (97)."
+
+
+def test_a_style_raises_figures_too(tmp_path):
+    file = File(tmp_path / "a.html", '10<span style="vertical-align: super">6</span> km, 5 km')
+    assert file.texts == ["10⁶ km, 5 km"]

@@ -161,3 +161,13 @@ def test_bad_packages_are_refused(tmp_path, monkeypatch, change, message):
 def test_other_files_are_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         File(tmp_path / "a.docx", content)
+
+
+def test_raised_and_lowered_figures_stay_apart_from_their_neighbours(tmp_path):
+    up, down = (f'<w:vertAlign w:val="{way}script"/>' for way in ("super", "sub"))
+    runs = [run("10"), run("6", up), run(" km, CO"), run("2", down), run(", 9 m"), run("2", up)]
+    file = word_file(tmp_path, "".join(runs))
+    assert file.texts == ["10⁶ km, CO₂, 9 m²"]
+    file.saved({"9 m²": add(after=" (97)")})
+    assert accepted(file) == "106 km, CO2, 9 m2 (97)"
+    assert "".join(find(file, "//w:r[w:rPr/w:vertAlign]/w:t/text()")) == "622"

@@ -2,8 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterator
 
 from explicitate.formats.documents.passage import Passage, Piece, Role
+from explicitate.formats.documents.scripts import script_of, shifted
 
 CODE_ELEMENTS = frozenset({"code", "kbd", "samp", "tt", "var"})
 _BLOCK_NAMES = """
@@ -46,7 +48,7 @@ def protect_code(passage: Passage) -> Passage:
 
 
 def read_embedded(passage: Passage) -> Passage:
-    return protect_code(passage.reread(map(_html, HTML.finditer(passage.text))))
+    return protect_code(passage.reread(_marks(passage.text)))
 
 
 def tag(name: str, start: int, end: int, *, closes: bool) -> Piece:
@@ -56,6 +58,20 @@ def tag(name: str, start: int, end: int, *, closes: bool) -> Piece:
     if name in VOID_ELEMENTS:
         return Piece(start, end, OBJECT * (name in {"img", "input"}), Role.CODE)
     return Piece(start, end, role=Role.CLOSE if closes else Role.LINK if name == "a" else Role.OPEN)
+
+
+def _marks(text: str) -> Iterator[Piece]:
+    """The HTML, and the characters that it raises or lowers."""
+    script, cursor = "", 0
+    for match in HTML.finditer(text):
+        if script and not _CODE.search(text, cursor, match.start()):
+            for at in range(cursor, match.start()):
+                if (character := shifted(text[at], script)) != text[at]:
+                    yield Piece(at, at + 1, character)
+        piece, cursor = _html(match), match.end()
+        yield piece._replace(text=shifted(piece.text, script))
+        if named := script_of((match["name"] or "").lower()):
+            script = named if piece.role is Role.OPEN else ""
 
 
 def _html(match: re.Match[str]) -> Piece:

@@ -14,6 +14,7 @@ from explicitate.formats.documents import embedded
 from explicitate.formats.documents.embedded import BLOCK_ELEMENTS, CODE_ELEMENTS, VOID_ELEMENTS
 from explicitate.formats.documents.original import MAX_DEPTH, Original, prose
 from explicitate.formats.documents.passage import Passage, Piece, Role, Splice, scan
+from explicitate.formats.documents.scripts import script_of, shifted
 from explicitate.formats.documents.wording import AUTHOR, NOTE_MARKER, one_line
 
 _NOT_PROSE = re.compile(
@@ -23,6 +24,7 @@ _NOT_PROSE = re.compile(
 _NOTE_ROLES = {"doc-footnote", "doc-endnote", "doc-endnotes"}
 _OPTIONAL_END = {"p", "li", "dt", "dd", "tr", "td", "th", "option", "rt", "rp"}
 _SYNTAX = re.compile(rf"{embedded.ENTITY}|[ \t\r\n\f]{{2,}}|[\t\r\n\f]")
+_ALIGNMENT = re.compile(r"vertical-align\s*:\s*(\w+)")
 _NOTE_ID = f"{AUTHOR}-note"
 
 
@@ -37,6 +39,7 @@ class _Open(NamedTuple):
     name: str
     is_prose: bool
     is_protected: bool
+    script: str = ""
 
 
 class _Events(HTMLParser):
@@ -100,7 +103,7 @@ class WebPage(Original):
                 yield pieces
                 pieces = []
             elif was_prose and stack[-1].is_prose:
-                pieces += self._pieces(event, span, stack[-1].is_protected)
+                pieces += self._pieces(event, span, stack[-1])
             elif was_prose and event.name not in {"script", "style", "rt", "rp"}:
                 is_note = (event.attributes or {}).get("role") == "doc-noteref"
                 pieces.append(Piece(*span, NOTE_MARKER if is_note else embedded.OBJECT, Role.CODE))
@@ -121,10 +124,11 @@ class WebPage(Original):
                 raise InputError(f"{self.line(event.start)} is nested over {MAX_DEPTH} deep")
             stack.append(_opened(event, stack[-1]))
 
-    def _pieces(self, event: _Event, span: Span, is_protected: bool) -> Iterator[Piece]:
+    def _pieces(self, event: _Event, span: Span, parent: _Open) -> Iterator[Piece]:
         if event.kind == "text":
             for piece in scan(self.raw, span, _SYNTAX, _character):
-                yield piece._replace(role=Role.CODE) if is_protected else piece
+                role = Role.CODE if parent.is_protected else piece.role
+                yield piece._replace(text=shifted(piece.text, parent.script), role=role)
         elif event.kind == "other":
             yield Piece(*span, role=Role.MARKUP)
         else:
@@ -168,7 +172,9 @@ def _opened(event: _Event, parent: _Open) -> _Open:
         attributes.get("translate") == "no" or "notranslate" in (attributes.get("class") or "")
     )
     is_protected = parent.is_protected or is_marked or event.name in CODE_ELEMENTS
-    return _Open(event.name, is_prose, is_protected)
+    aligned = _ALIGNMENT.search((attributes.get("style") or "").lower())
+    script = script_of(aligned[1] if aligned else event.name) or parent.script
+    return _Open(event.name, is_prose, is_protected, "" if event.name in BLOCK_ELEMENTS else script)
 
 
 def _character(match: re.Match[str]) -> Piece:

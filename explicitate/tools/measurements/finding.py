@@ -6,15 +6,17 @@ from unicodedata import category
 
 from explicitate.core.locale import Locale
 from explicitate.core.segment import Span
+from explicitate.tools.measurements.compounds import HYPHENS, larger_unit
 from explicitate.tools.measurements.numbers import NumberReader, Numeral
 from explicitate.tools.measurements.quantity import MONEY, Number, Quantity
 from explicitate.tools.measurements.units import KINDS, SUBUNITS
 from explicitate.tools.measurements.vocabulary import tokenize
 
-_HYPHENS = frozenset("-‐‑")
 _JOINERS = frozenset("/:-–·٫٬")
 _WIDEST_RANGE = 50
 """In "13 to 14,000 feet" the first number has lost its zeros."""
+_COLDEST = 460
+"""Nothing is further below zero, on either scale."""
 _PEOPLE = {"foot": range(3, 9), "stone": range(4, 60), "pound": range(1, 15), "meter": range(1, 3)}
 """The sizes at which people drop the smaller unit's name: "five foot two"."""
 
@@ -54,7 +56,11 @@ class _Finder(NumberReader):
                 last_number = index if self.key(index - 1)[-1].isdecimal() else last_number
                 continue
             numerals, link = self.series(index, first)
-            found = self._money(index, numerals) or self._measure(index, numerals, link)
+            found = (
+                self._money(index, numerals)
+                or self._from_zero(index, numerals, link)
+                or self._measure(index, numerals, link)
+            )
             if not found:
                 index = first.end
                 last_number = index if first.number.value != 1 else last_number
@@ -63,7 +69,9 @@ class _Finder(NumberReader):
             # In "two three miles" and "5/6 miles", the number at hand is not the whole amount.
             is_joined = self.key(index - 1) in _JOINERS and self.touches(index)
             is_rest = last_number == index - is_joined
-            if not is_rest and self._stands_alone(quantity) and self._is_ordered(quantity):
+            if quantity.unit != MONEY and (larger := larger_unit(self, self.text, quantity, end)):
+                end = larger
+            elif not is_rest and self._stands_alone(quantity) and self._is_ordered(quantity):
                 yield quantity
             index = end
             last_number = end if self.key(end - 1)[-1].isdecimal() else last_number
@@ -81,6 +89,31 @@ class _Finder(NumberReader):
         else:
             return None
         return self._quantity(first, end, numerals, MONEY, self._span(name, name + 1)), end
+
+    def _from_zero(
+        self, start: int, numerals: list[Numeral], link: str
+    ) -> tuple[Quantity, int] | None:
+        """As in "20°F below zero", "20 below zero Celsius" and "20 degrees above zero Celsius"."""
+        first = self._scale(numerals[-1].end)
+        side = first[2] if first else numerals[-1].end
+        below = self.after("below_zero", side)
+        if not (end := below or self.after("above_zero", side)) or numerals[-1].form == "article":
+            return None
+        last = self._scale(end)
+        named = last if last and (not first or first[0] == "degree") else first
+        if not named or (below and numerals[-1].number.value > _COLDEST):
+            return None
+        end = last[2] if last else end
+        quantity = self._quantity(start, end, numerals, *named[:2])
+        numbers = tuple(Number(-abs(v) if below else v, digits) for v, digits in quantity.numbers)
+        return replace(quantity, numbers=numbers, link=link, is_from_zero=True), end
+
+    def _scale(self, start: int) -> tuple[str, Span, int] | None:
+        """The unit of temperature that is named here, with its place and the token after it."""
+        found = self.vocabulary.units.at(self.tokens, start)
+        if not found or KINDS.get(found[0]) != "temperature":
+            return None
+        return found[0], self._span(start, found[1]), found[1]
 
     def _measure(
         self, start: int, numerals: list[Numeral], link: str
@@ -104,9 +137,6 @@ class _Finder(NumberReader):
             quantity, end = replace(quantity, numbers=numbers, form="words"), half
         if rate := self._rate(quantity, end):
             quantity, end = rate
-        if quantity.kind == "temperature" and (below := self.after("below_zero", end)):
-            numbers = tuple(Number(-abs(value), digits) for value, digits in quantity.numbers)
-            quantity, end = replace(quantity, numbers=numbers), below
         return replace(quantity, span=self._span(start, end)), end
 
     def _compound(self, major: Quantity, start: int) -> tuple[Quantity, int] | None:
@@ -168,7 +198,7 @@ class _Finder(NumberReader):
         """As in "30-foot", and in "the 30 foot wall"."""
         is_singular = not name.of(self.text).endswith(("s", "feet"))
         is_determined = self.after("determiner", max(start - 1, 0)) == start
-        return self.text[name.start - 1 : name.start] in _HYPHENS or (is_singular and is_determined)
+        return self.text[name.start - 1 : name.start] in HYPHENS or (is_singular and is_determined)
 
     def _stands_alone(self, quantity: Quantity) -> bool:
         """False in "B52 m", "5 l'ont", "5°N" and "5 g/dl"."""

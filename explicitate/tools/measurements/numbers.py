@@ -81,7 +81,7 @@ class NumberReader:
         """The number, with those that share its unit: "200 to 300", "2 by 4 by 8"."""
         numerals, link = [first], ""
         while found := self.vocabulary.links.at(self.tokens, numerals[-1].end):
-            following = self.signed(found[1])
+            following = self.signed(self.after("plus", found[1]) or found[1])
             if not following or "article" in {first.form, following.form}:
                 break
             if found[0] == "and" and not self.after("between", max(start - 1, 0)):

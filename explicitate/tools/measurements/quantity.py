@@ -37,6 +37,8 @@ class Quantity:
     """As in "five foot two", which is counted in the larger unit."""
     is_attributive: bool = False
     """As in "a 30-foot wall"."""
+    is_from_zero: bool = False
+    """As in "5 degrees above zero", which can only be a point on the scale."""
     is_difference: bool = False
     """Whether a temperature is a rise or a gap, which only its sentence can tell."""
 

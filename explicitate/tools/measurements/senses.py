@@ -90,6 +90,8 @@ def judge(reading: Reading, origin: Locale | None) -> Verdict:
         or _is_name(reading)
         or _is_partial(reading)
         or _is_vetoed(reading)
+        or _is_hyperbole(reading)
+        or _is_race(reading)
         or (quantity.is_attributive and reading.cue(unit, "products").opens(reading.after))
         or (min(quantity.values) < 0 and quantity.kind != "temperature")
     ):
@@ -103,16 +105,12 @@ def judge(reading: Reading, origin: Locale | None) -> Verdict:
             return Verdict.UNSURE
     if unit == "pound" and not name.startswith("lb"):
         return _pounds(reading, origin)
-    if quantity.unit == "meter" and _is_race(reading):
-        return Verdict.OTHER
     needed = reading.cue(name, "needs")
     is_doubtful = bool(needed) and not needed.within(reading.around)
     if reading.cue("homonym").opens(name) and unit == quantity.unit and not quantity.is_attributive:
-        is_few = quantity.values in _FEW
-        is_doubtful = is_few or reading.cue("counted").opens(reading.after)
-        if reading.cue("owner").closes(reading.before) and is_few:
+        if reading.cue("owner").closes(reading.before) and quantity.values in _FEW:
             return Verdict.OTHER
-        is_doubtful &= not reading.is_measured
+        is_doubtful = not _is_cued(reading, is_hinted=bool(needed) and not is_doubtful)
     if name == "m" and reading.locale.language == "en":  # It also stands for a million.
         is_tight = reading.text[quantity.name.start - 1].isdecimal()
         is_doubtful = is_tight and not reading.is_measured
@@ -155,10 +153,43 @@ def _is_partial(reading: Reading) -> bool:
     return is_part or reading.cue("vague").closes(reading.before.rstrip("-"))
 
 
+def _is_cued(reading: Reading, *, is_hinted: bool) -> bool:
+    """Whether anything shows that a word like "feet", "Zoll" or "galones" names the unit."""
+    quantity = reading.quantity
+    if quantity.kind == "volume":
+        return reading.mentions("volume")
+    if reading.is_measured:
+        return True
+    is_counted = reading.cue("counted").opens(reading.after) or quantity.values in _FEW
+    if is_counted or reading.cue("having").closes(reading.lead):
+        return False
+    return (
+        is_hinted
+        or quantity.link == "by"
+        or (bool(quantity.link) and not reading.cue("of").closes(reading.lead))
+        or not quantity.size.is_integer()
+        or reading.cue("position").closes(reading.lead)
+        or reading.mentions("length")
+        or reading.mentions("dimension")
+    )
+
+
+def _is_hyperbole(reading: Reading) -> bool:
+    """As in "her mind was going 100 miles an hour"."""
+    quantity = reading.quantity
+    is_round = quantity.size >= 90 and quantity.numbers[-1].digits == 1
+    return quantity.kind == "length per duration" and is_round and reading.mentions("racing")
+
+
 def _is_race(reading: Reading) -> bool:
-    is_distance = reading.quantity.values[-1] in _RACES
+    """As in "the 100 metres", and "won the 20 km of Paris"."""
+    quantity = reading.quantity
+    if quantity.kind != "length":
+        return False
     is_event = reading.cue("event").closes(reading.before) and not reading.is_measured
-    return is_distance and (is_event or reading.mentions("sport"))
+    if quantity.unit == "meter" and quantity.values[-1] in _RACES:
+        return is_event or reading.mentions("sport")
+    return is_event and reading.cue("of").opens(reading.after) and reading.mentions("sport")
 
 
 def _pounds(reading: Reading, origin: Locale | None) -> Verdict:

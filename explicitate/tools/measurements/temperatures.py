@@ -36,8 +36,20 @@ def scale(reading: Reading, origin: Locale | None, *, is_as_written: bool) -> st
 
 def is_difference(reading: Reading) -> bool | None:
     """True in "warmed by 9 °F", false in "warmed to 90 °F", and None where it could be either."""
-    quantity, lead = reading.quantity, reading.lead
-    is_large = quantity.size >= (25 if quantity.unit == "celsius" else 45)  # Few changes are.
+    if reading.quantity.is_from_zero:
+        return False
+    verdict = _is_change(reading)
+    may_be_rate = reading.cue("rate").opens(reading.after) and not _is_large(reading)
+    return (verdict or None) if may_be_rate else verdict
+
+
+def _is_large(reading: Reading) -> bool:
+    """Few changes are."""
+    return reading.quantity.size >= (25 if reading.quantity.unit == "celsius" else 45)
+
+
+def _is_change(reading: Reading) -> bool | None:
+    quantity, lead, is_large = reading.quantity, reading.lead, _is_large(reading)
     if not vocabulary(reading.locale.language).has_cues:
         return False if is_large else None
     if min(quantity.values) <= 0 or reading.cue("on_scale").opens(reading.after):

@@ -25,7 +25,9 @@ _CLDR_RATES = {
 _MILLION = 1e6
 
 
-def word(conversion: Conversion, locale: Locale, *, in_sentence: bool = False) -> str:
+def word(
+    conversion: Conversion, locale: Locale, *, in_sentence: bool = False, is_modifier: bool = False
+) -> str:
     """Such as "60–90 m". In the sentence itself, a range keeps its words: "60 to 90 m"."""
     wording = vocabulary(locale.language).wording
     *others, last = conversion.rounded
@@ -34,8 +36,11 @@ def word(conversion: Conversion, locale: Locale, *, in_sentence: bool = False) -
     separator = "–" if is_plain else wording.get(link if in_sentence or link != "and" else "to", "")
     if conversion.unit == HEIGHT:
         return separator.join(_height(inches, locale) for inches in conversion.rounded)
-    is_modifier = conversion.quantity.is_attributive and conversion.unit in _SPELLED_OUT
-    if is_modifier and (modifier := as_modifier(conversion, locale)):
+    if (
+        is_modifier
+        and conversion.unit in _SPELLED_OUT
+        and (modifier := as_modifier(conversion, locale))
+    ):
         return modifier
     is_compact = "millions" in wording and min(conversion.rounded) >= _MILLION
     numbers = [_number(value, locale, is_compact) for value in (*others, last)]

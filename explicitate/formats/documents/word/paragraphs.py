@@ -9,6 +9,7 @@ from docx.document import Document
 from docx.oxml.ns import qn
 
 from explicitate.formats.documents.embedded import OBJECT
+from explicitate.formats.documents.scripts import script_of
 from explicitate.formats.documents.word.package import Node, name, value
 from explicitate.formats.documents.wording import NOTE_MARKER
 
@@ -20,6 +21,7 @@ _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _OBJECTS = dict.fromkeys(("drawing", "pict", "object", "sym"), OBJECT) | dict.fromkeys(
     ("footnoteReference", "endnoteReference"), NOTE_MARKER
 )
+_ALIGNMENT = "w:rPr/w:vertAlign"
 # Built-in styles keep their English names in every language's Word.
 _HEADING = re.compile(r"heading \d|(sub)?title$|toc |table of |bibliography", re.IGNORECASE)
 _CODE = re.compile(r"\bcode\b|verbatim|preformatted|source text", re.IGNORECASE)
@@ -31,11 +33,14 @@ class Content(NamedTuple):
     element: Node
     text: str
     is_protected: bool
+    script: str = ""
 
 
 @dataclass(slots=True)
 class _Reader:
     styles: dict[str, str]
+    alignments: dict[str, str]
+    """Whether each style raises or lowers its text, by its id."""
     fields: int = 0
     """How many are open. One, such as a table of contents, may run over many paragraphs."""
 
@@ -63,13 +68,16 @@ class _Reader:
     def _run(self, run: Node, is_protected: bool) -> Iterator[Content]:
         is_hidden = value(run, "w:rPr/w:vanish") not in {None, "0", "false", "off"}
         is_protected = is_protected or bool(_CODE.search(self._style(run, "w:rPr/w:rStyle")))
+        styled = self.alignments.get(value(run, "w:rPr/w:rStyle") or "", "")
+        script = script_of(value(run, _ALIGNMENT) or styled)
         for child in run:
             kind = name(child)
             if kind == "fldChar":
                 self.fields += {"begin": 1, "end": -1}.get(child.get(qn("w:fldCharType"), ""), 0)
             text = child.text if kind == "t" else _SIGNS.get(kind) or _OBJECTS.get(kind)
             if text and not is_hidden:
-                yield Content(child, text, is_protected or self.fields > 0 or kind in _OBJECTS)
+                is_fixed = is_protected or self.fields > 0 or kind in _OBJECTS
+                yield Content(child, text, is_fixed, script)
 
     def _style(self, element: Node, path: str) -> str:
         id = value(element, path) or ""
@@ -78,10 +86,16 @@ class _Reader:
 
 def paragraphs(document: Document) -> Iterator[list[Content]]:
     """The prose of the body and its tables."""
-    return _Reader(style_names(document)).paragraphs(document.element)
+    return _Reader(style_names(document), _of_styles(document, _ALIGNMENT)).paragraphs(
+        document.element
+    )
 
 
 def style_names(document: Document) -> dict[str, str]:
     """Each style's name, by its id."""
+    return _of_styles(document, "w:name")
+
+
+def _of_styles(document: Document, path: str) -> dict[str, str]:
     styles = document.styles.element.iter(qn("w:style"))
-    return {style.get(qn("w:styleId"), ""): value(style, "w:name") or "" for style in styles}
+    return {style.get(qn("w:styleId"), ""): value(style, path) or "" for style in styles}
