@@ -87,6 +87,14 @@ def test_a_meaning_finds_the_name_that_can_have_it(talk):
     assert "Brenac, a French football club" in talk.result.text
 
 
+def test_doubt_about_a_name_is_settled_by_the_next_message(fresh):
+    fresh.model.readings["Brenac"] = "Greek god"
+    fresh.say("She came to Brenac.")
+    assert "may be" in fresh.say("Explain Brenac", "explain", name="Brenac")
+    fresh.say("the second", "same_for", name="the second")
+    assert fresh.result.edits[0].entity == "Q904"
+
+
 def test_two_requests_are_one_step_to_undo(talk):
     before = talk.result
     message = "Drop Brenac and shorten Varnac"

@@ -30,6 +30,7 @@ ENGLISH, FRENCH = "She has lived in Brenac for years.", "Elle habite à Brenac d
         (f"Hi. Check this. {ENGLISH}", "Hi. Check this.", ENGLISH),
         (f'Check "{ENGLISH}" for Kenyans', "Check for Kenyans", ENGLISH),
         (f"{ENGLISH}\nFor Kenyans.", "For Kenyans.", ENGLISH),
+        (f"{ENGLISH}\nReaders: Kenyans", "Readers: Kenyans", ENGLISH),
         (f"“{ENGLISH}”", "", ENGLISH),
         (f"Note: {ENGLISH}", "", f"Note: {ENGLISH}"),
         (f'"{ENGLISH}" he said.', "", f'"{ENGLISH}" he said.'),
@@ -56,6 +57,10 @@ def test_a_tale_is_a_passage_even_if_the_model_says_otherwise(message, is_passag
     model = Listener()
     model.routes[message] = []
     assert bool(split(message, model).passage) is is_passage
+
+
+def test_words_that_present_a_passage_are_no_part_of_it():
+    assert split(f"Here is page 4: {ENGLISH}", Listener()).passage == ENGLISH
 
 
 @given(st.text(' \n.:"aB?', min_size=1).map(str.strip).filter(bool), st.randoms())

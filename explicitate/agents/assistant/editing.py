@@ -113,9 +113,9 @@ class Editor:
     def _change(self, span: Span, change: Callable[..., Change], done: str) -> str:
         try:
             self.desk.revise(change(start=span.start, end=span.end))
-        except UnsureError:
+        except UnsureError as error:
             self.await_meaning()
-            raise
+            raise UnsureError(f"{error} “The first” will do.") from None
         edit = self.edit_at(span)
         assert edit
         if span not in self.desk.focus:

@@ -24,7 +24,9 @@ _QUOTATION = re.compile(r'"[^"]{20,}"|“[^“”]{20,}”|«[^«»]{20,}»')
 _HANDING_OVER = re.compile(
     r":\s*$|\b(?:check|look|review|passage|paragraph|sentence|text|translation|hi|hello)\b", re.I
 )
-_CUT = re.compile(r":\s|\n")
+# No passage follows the colon of "Readers: Kenyans".
+_CUT = re.compile(r":\s(?!\s*(?:[\w'’.-]{1,20}(?:\s+|\Z)){0,3}\Z)|\n")
+_PRESENTING = re.compile(r"here(?:['’]s| is| are| comes)\b[^:]{0,80}:\s*", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:was|were|had) [a-z]|(?<!be)(?<!is) [a-z]{2,}[a-df-z]ed\b")
 _SHOP_TALK = re.compile(
     r"^(?:it|th(?:at|is|ey|ose)|no|sorry|actually)\b|\b(?:i|you|your|my|our|not|please|too|wrong|"
@@ -71,6 +73,7 @@ def split(message: str, model: LanguageModel) -> Split:
     shown = list(dict.fromkeys([*parts[: opening or 1], parts[-1]]))
     labels = dict(zip(shown, _label([part.of(message) for part in shown], model), strict=True))
     asked = {part for part in shown if labels[part] == "request" and _may_ask(part.of(message))}
+    asked |= {part for part in parts[:-1] if _PRESENTING.fullmatch(part.of(message))}
     first = next((p for at, p in enumerate(parts) if at >= opening or p not in asked), None)
     if first is None:
         return Split(message) if _is_short(message) else Split(passage=message)
