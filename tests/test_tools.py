@@ -3,8 +3,10 @@ import re
 import pytest
 
 from explicitate import InputError, Locale
+from explicitate.knowledge.entity import Entity
 from explicitate.tools.alignment import EmbeddingAligner
 from explicitate.tools.distance import Distance, Standing, measure_distance
+from explicitate.tools.facts import lead_evidence
 from explicitate.tools.mentions import find_mentions
 from tests.world import SHARED, explicitator
 
@@ -139,3 +141,9 @@ def test_alignment_error_rate(aligner):
         hits += len(links & sure) + len(links & set(gold))
         size += len(links) + len(sure)
     assert 1 - hits / size < 0.08
+
+
+@pytest.mark.parametrize("title", ["Józef Vell", "J%C3%B3zef_Vell"])
+def test_an_articles_address_is_encoded_once(title):
+    entity = Entity(id="Q1", titles={"en": title}, summaries={"en": {"text": "He was a poet."}})
+    assert lead_evidence(entity, "en", 1).url.endswith("/J%C3%B3zef_Vell")

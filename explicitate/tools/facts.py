@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from explicitate.core.locale import country_name
 from explicitate.core.result import Evidence
@@ -109,7 +109,9 @@ def lead_evidence(entity: Entity, code: str, sentences: int) -> Evidence | None:
         return None
     url = summary.url
     if url is None and summary.source == "wikipedia" and code in entity.titles:
-        url = f"https://{code}.wikipedia.org/wiki/{quote(entity.titles[code].replace(' ', '_'))}"
+        # No title holds an escape, so one that seems to was stored encoded.
+        title = quote(unquote(entity.titles[code]).replace(" ", "_"))
+        url = f"https://{code}.wikipedia.org/wiki/{title}"
     return Evidence(source=summary.source, url=url, text=text[: found[-1][-1].end])
 
 
