@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with wikiexpl/")
     parser.add_argument("--knowledge", type=Path, action="append")
-    parser.add_argument("-n", type=int, default=64, help="pairs to time")
+    parser.add_argument("-n", type=int, default=32, help="pairs to time")
     options = parser.parse_args()
 
     print(
