@@ -1,4 +1,4 @@
-"""Adding up the evidence on an addition, as log-odds. The weights are set by hand, not fitted."""
+"""Adding up the evidence on an addition, as log-odds. The weights are chosen, not fitted."""
 
 import math
 from collections.abc import Mapping
