@@ -1,5 +1,7 @@
 """The system without a language model."""
 
+import re
+
 import pytest
 
 from explicitate.classifier.thresholds import Thresholds
@@ -62,3 +64,26 @@ def test_one_of_several_occupations_is_no_description(home):
     person = entity("Q1", "Otto Quorvath", claims=PERSON | {"P106": ["Q2", "Q3"], "P27": ["Q142"]})
     result = rules(home, entities=[*ENTITIES, *jobs, person]).text("We met Otto Quorvath.")
     assert reasons(result) == {"Otto Quorvath": "no-evidence"}
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "French mountain range running along the coast of the old county",
+        "French saint and was the first person to be made one of them",
+    ],
+)
+def test_a_cut_never_runs_on_into_a_clause(home, description):
+    result = rules(home, entities=[entity("Q1", "Quorvath Vell", description)]).text(
+        "We saw Quorvath Vell."
+    )
+    assert not {"running", "was"} & set(re.findall(r"\w+", result.text))
+
+
+def test_a_region_is_not_placed_in_the_one_area_that_its_entry_claims(home):
+    claims = {"P131": ["Q907"], "P17": ["Q142"]}
+    region = entity(
+        "Q1", "Quorvath Vell", "historical region " + "very " * 9 + "old", claims=claims
+    )
+    result = rules(home, entities=[*ENTITIES, region]).text("We saw Quorvath Vell.")
+    assert "Haute-Vourze" not in result.text

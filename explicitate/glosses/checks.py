@@ -8,6 +8,7 @@ from explicitate.core.taxonomy import EditType, Length
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.knowledge.entity import name_key
+from explicitate.tools.categories import categories
 from explicitate.tools.facts import Fact, Kind
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
@@ -32,7 +33,7 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
         raise RejectedError(f"use {max_words} words at most")
     text = as_common_noun(text, code)
     phrase = parse(text, code)
-    if not phrase.content or not phrase.terms[-1].is_content:
+    if not phrase.content or not phrase.terms[-1].is_content or _runs_on(phrase):
         raise RejectedError("the phrase is unfinished")
     if (
         context.is_term
@@ -67,6 +68,16 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
         raise RejectedError("say where it is from, too")
     kind = EditType.HYPERNYM if len(phrase.terms) == 1 else EditType.DESCRIPTION
     return Gloss(text, kind, tuple(dict.fromkeys(fact.evidence for fact in used)))
+
+
+def _runs_on(phrase: Phrase) -> bool:
+    """As "range running" and "saint and was the first" do, cut from a sentence."""
+    grammar, words = phrase.tongue.grammar, [term.text for term in phrase.terms]
+    is_clause = grammar.copulas.intersection(words) and not grammar.relatives.intersection(words)
+    follows_noun = len(words) > 1 and words[-2] in grammar.kinds
+    return bool(is_clause) or (
+        follows_noun and grammar.is_participle(words[-1]) and not categories(phrase.terms[-1:])
+    )
 
 
 def plain_words(text: str, context: Context) -> str:

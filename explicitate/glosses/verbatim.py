@@ -8,7 +8,7 @@ from explicitate.core.taxonomy import EditType
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import Gloss
-from explicitate.tools.categories import PLACE, SETTLEMENT, domains
+from explicitate.tools.categories import BUILDING, SETTLEMENT
 from explicitate.tools.facts import Fact, Kind, lead_evidence
 from explicitate.tools.lookup import Sense
 from explicitate.tools.mentions import is_acronym
@@ -24,8 +24,9 @@ def plain_glosses(sense: Sense, context: Context, max_words: int) -> Iterator[Gl
     names = [fact.text for fact in full if fact.text not in foreign]
     facts = sorted(sense.descriptions, key=lambda fact: fact.kind is Kind.CLASS)
     cuts = [text for fact in facts for cut in _cuts(fact) for text in _dated(cut, fact)]
-    is_place = PLACE in domains(sense.categories) and not context.is_term
-    places = [fact.text for fact in sense.of_kind(Kind.PLACE)] if is_place else []
+    # A region or a peninsula may reach beyond the one place that its entry claims.
+    is_spot = sense.categories & {SETTLEMENT, BUILDING} and not context.is_term
+    places = [fact.text for fact in sense.of_kind(Kind.PLACE)] if is_spot else []
     for text in dict.fromkeys([*names[:1], *cuts, *places]):
         with suppress(RejectedError):
             yield check(text, sense, context, max_words)
