@@ -64,6 +64,11 @@ def _with_pair_classifier(
         own = [one for one in next(found) if one.type in types] if score >= 0.5 else []
         shortfall = min(max((one.odds for one in own), default=0), 0)
         marked = conclude([replace(one, odds=one.odds - shortfall) for one in own], types)
-        verdict = {"explicitation": score >= 0.5, "score": round(score, 4)}
+        # The pair classifier knows no types, so where some are asked for, a span must show one.
+        is_wanted = bool(own) or score < 0.5 or set(types) == set(EditType)
+        verdict = {
+            "explicitation": is_wanted and score >= 0.5,
+            "score": round(score * is_wanted, 4),
+        }
         detections.append(marked.model_copy(update=verdict))
     return detections

@@ -21,7 +21,7 @@ Filters = Annotated[
     Option(
         "--filter",
         help="Keep the pairs that pass this filter; may be repeated.",
-        show_default="pragextra and han",
+        show_default="pragextra or han",
         case_sensitive=False,
     ),
 ]

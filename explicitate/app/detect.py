@@ -1,5 +1,6 @@
 """`detect`."""
 
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +28,9 @@ def detect(
     target: Annotated[
         Path, Option("--output", "-o", metavar="OUT", help="The file to write, in IN's format.")
     ],
+    translation: Annotated[
+        Path | None, Argument(help="IN's translation, line for line, if IN is a text file.")
+    ] = None,
     detector: Annotated[
         DetectorName,
         Option(
@@ -57,4 +61,7 @@ def detect(
     from explicitate.app.detecting import detect_file
 
     choice = {"system": detector, "classifier": classifier, "types": wanted}
-    detect_file(path, options.layout(context), target, options.settings(context), choice, petra)
+    layout = options.layout(context)
+    if translation:
+        path, layout = translation, replace(layout, source_file=path)
+    detect_file(path, layout, target, options.settings(context), choice, petra)

@@ -33,8 +33,8 @@ def ask(queries: Sequence[Query]) -> Iterator[tuple[Query, Label]]:
             continue
         try:
             label = Label.parse(reply)
-        except InputError as error:
-            notice(str(error), "red")
+        except InputError:
+            notice("Answer t, f, d, b or q.", "red")
         else:
             yield query, label
             place += 1

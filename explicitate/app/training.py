@@ -77,7 +77,8 @@ class Training:
             check_classes(examples(journal.labels() | dict(given))[1])
         learner = self._learn(pool, given, journal, labelling.ask)
         if journal.answers:
-            notice(f"{path}: {count(len(journal.answers), 'label')}. The same command resumes.")
+            labels = count(len(journal.answers), "label")
+            notice(f"{path}: {labels}. If you stopped early, the same command resumes.")
         else:
             check_classes(examples(given)[1])
         if len(set(examples(learner.labels())[1])) < 2:

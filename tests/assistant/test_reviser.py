@@ -186,3 +186,7 @@ def test_any_changes_keep_the_promises(review):
             assert markers == [f"[{n + 1}]" for n in range(len(markers))]
 
     check()
+
+
+def test_a_note_says_more_than_the_noun_that_it_replaces(review):
+    assert "[1] Vourze: river in eastern France." in review(Move, "Vourze", placement="footnote")

@@ -93,9 +93,11 @@ class Reviser:
         wanted = {placement} if placement else INLINE - {edit.placement}
         gloss = wording.current_gloss(edit, subject.case)
         glosses = [gloss]
-        if edit.note == gloss.text and not wording.is_given(edit):
-            # Whole sentences from an article cannot stand inside another sentence.
+        # Whole sentences cannot stand inside another, and a bare noun is too little for a note.
+        is_bare = placement is Placement.FOOTNOTE and edit.placement is Placement.HEAD_NOUN
+        if (is_bare or edit.note == gloss.text) and not wording.is_given(edit):
             glosses = [g for g in self._glosses(subject) if size(g) <= MAX_WORDS[Length.MID]][:1]
+            glosses += [gloss] if is_bare else []
         if placement is Placement.HEAD_NOUN:
             glosses = [as_head_noun(gloss, subject.case.context) or gloss for gloss in glosses]
         edits = (moved for gloss in glosses for moved in placed(subject, gloss, wanted))
