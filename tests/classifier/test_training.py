@@ -197,7 +197,7 @@ def test_train_asks_takes_an_answer_back_and_resumes(invoke, tiny, tmp_path, mon
 
     err, labels = session("t back F what d q")
     assert labels == ["FALSE", "DISCARD"]
-    assert "not TRUE, FALSE or DISCARD" in err
+    assert "Answer t, f, d, b or q." in err
     assert "no model yet" in err
     err, labels = session("t f f t f")
     assert (len(labels), "Round 1, pair 2 of 5" in err) == (7, True)

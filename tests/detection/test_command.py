@@ -56,7 +56,9 @@ def test_a_pair_of_files_becomes_a_corpus_that_reads_back(detect, tmp_path):
         (tmp_path / f"news.{suffix}").write_text(
             "".join(r[side] + "\n" for r in (RIVER, PLAIN, odd))
         )
-    assert detect("news.en --source-file news.fr --petra -o corpus.tsv")[0] == 0
+    assert detect("news.en --source-file news.fr --petra -o same.tsv")[0] == 0
+    assert detect("news.fr news.en --petra -o corpus.tsv")[0] == 0
+    assert (tmp_path / "same.tsv").read_text() == (tmp_path / "corpus.tsv").read_text()
     header, first, second = (tmp_path / "corpus.tsv").read_text().splitlines()
     assert header == "ID\tSource\tTarget\tType\tStyle\tDataset"
     assert first.endswith("\tThe army crossed the Vourze [river].\tENT_HYP\tA\tnews")
@@ -79,6 +81,8 @@ def test_a_trained_model_gives_the_verdict_and_the_features_the_span(detect, tmp
         for one in read_rows(tmp_path / "out.jsonl")
     ]
     assert found == [(False, 0.2, []), (True, 0.9, ["soundly"])]
+    assert detect("in.jsonl -o out.jsonl --from fr --classifier model --types MEAS-CONV")[0] == 0
+    assert not any(one["explicitation"] for one in read_rows(tmp_path / "out.jsonl"))
 
 
 @pytest.mark.parametrize(
