@@ -26,7 +26,7 @@ class PlainRewriter:
             for segment, rewritten in zip(batch, rewrite(jobs, self._model), strict=True):
                 text = segment.translation
                 if rewritten is None:
-                    yield Result(translation=text, text=text, error="the model gave no whole reply")
+                    yield Result.failed(text, "the model gave no whole reply")
                 else:
                     protected, edits = Ranges(segment.protected), diff(text, rewritten)
                     free = [e for e in edits if not protected.overlaps(Span(e.start, e.end))]

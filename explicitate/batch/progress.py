@@ -52,8 +52,7 @@ class Progress:
         with self._db:
             for position, segment in enumerate(segments):
                 if isinstance(segment, Unreadable):
-                    text = segment.translation
-                    self._put(position, Result(translation=text, text=text, error=segment.error))
+                    self._put(position, Result.failed(segment.translation, segment.error))
                 else:
                     data = _SEGMENT.dump_json(segment, exclude_defaults=True)
                     row = {"position": position, "doc": segment.doc, "data": data}

@@ -54,18 +54,17 @@ def neighbourhoods(item: Aligned, knowledge: KnowledgeBase) -> Iterator[Neighbou
 
 def measure(names: Sequence[Neighbourhood], knowledge: KnowledgeBase) -> None:
     """Link each name to its likeliest sense, and tell whether that is distant."""
-    wikimedia = knowledge.wikimedia
-    if wikimedia:
+    if knowledge.wikimedia:
         wanted = {Name(found.name, found.item.pair.audience.language) for found in names}
         knowledge.fetch(wanted, {locale.language for found in names for locale in found.locales})
-    ids = defaultdict(set)
+    ids: dict[Locale, set[str]] = defaultdict(set)
     for found in names:
         senses = look_up(knowledge, [found.name, found.source_name], *found.locales)
         if senses:
             found.sense = senses[0]
             for readers in found.locales:
                 ids[readers].add(found.sense.entity.id)
-    hops = {r: wikimedia.hops(ids[r], r.countries) for r in ids} if wikimedia else {}
+    hops = knowledge.hops(ids)
     for found in names:
         distance = measure_distance(
             found.name, *found.locales, found.sense, source_name=found.source_name, hops=hops

@@ -1,7 +1,6 @@
 """Candidates for explicitation, from parallel text of any size."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -12,7 +11,7 @@ from explicitate.classifier.eflomal import EflomalAligner
 from explicitate.classifier.nulls import Aligned, align
 from explicitate.classifier.pragextra import Tagger
 from explicitate.core.pair import Pair
-from explicitate.core.segment import Span
+from explicitate.core.segment import Span, batches
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.tools.alignment import Aligner
 
@@ -60,8 +59,7 @@ class Miner:
 
     def mine(self, pairs: Iterable[Pair]) -> Iterator[Findings]:
         """The findings for each pair, in order. Only one batch is in memory at a time."""
-        stream = iter(pairs)
-        while batch := list(islice(stream, self._batch)):
+        for batch in batches(pairs, self._batch):
             items = align(batch, self._aligners)
             for at in range(0, len(items), _BATCH):
                 yield from self._sift(items[at : at + _BATCH])

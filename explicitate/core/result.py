@@ -81,6 +81,11 @@ class Result(_Record):
             trace=list(trace),
         )
 
+    @classmethod
+    def failed(cls, translation: str, error: str) -> Self:
+        """A passage that could not be processed, and so stays as it is."""
+        return cls(translation=translation, text=translation, error=error)
+
     @property
     def complete(self) -> bool:
         """False if a look-up or the model failed somewhere."""

@@ -69,6 +69,9 @@ class Placement(StrEnum):
     FOOTNOTE = "footnote"
 
 
+INLINE = frozenset(Placement) - {Placement.FOOTNOTE}
+
+
 class SkipReason(StrEnum):
     """Why a name, term or quantity was left alone."""
 

@@ -15,9 +15,9 @@ from explicitate.llm.protocol import LanguageModel
 from explicitate.survey import finding, senses
 from explicitate.survey.case import Case
 from explicitate.survey.memory import Memory
+from explicitate.tools.aligned import align_pairs
 from explicitate.tools.alignment import Aligner
 from explicitate.tools.distance import Distance
-from explicitate.tools.mentions import split_words
 
 
 class Candidate(NamedTuple):
@@ -75,17 +75,14 @@ def fit(names: Sequence[Candidate]) -> Thresholds:
 
 def _without_additions(examples: Sequence[Example], aligner: Aligner) -> list[tuple[str, Ranges]]:
     """Each translation without its marked spans' unaligned words, and what is left of the spans."""
-    sides = [
-        (
-            split_words(example.pair.source, example.pair.source_locale.language),
-            split_words(example.pair.translation, example.pair.audience.language),
-        )
-        for example in examples
-    ]
-    pairs = [([w.text for w in source], [w.text for w in target]) for source, target in sides]
+    aligned = align_pairs([example.pair for example in examples], aligner)
     texts = []
-    for example, (_, words), links in zip(examples, sides, aligner.align(pairs), strict=True):
-        marked, linked = Ranges(example.target_spans), {j for _, j in links}
+    for example, pair in zip(examples, aligned, strict=True):
+        words, marked, linked = (
+            pair.target,
+            Ranges(example.target_spans),
+            {j for _, j in pair.links},
+        )
         cuts, kept, removed = [], [], 0
         for index, word in enumerate(words):
             if not marked.overlaps(Span(word.start, word.end)):

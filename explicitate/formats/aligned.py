@@ -11,13 +11,12 @@ from explicitate.core.errors import InputError
 from explicitate.core.files import TextFile
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
-from explicitate.core.taxonomy import Placement
+from explicitate.core.taxonomy import INLINE
 from explicitate.formats.base import Defaults, Layout, Unreadable
 from explicitate.formats.jsonl import JsonLines
 from explicitate.formats.rows import Row, RowFile
 
 JSON_SUFFIXES = (".jsonl", ".ndjson")
-_INLINE = frozenset(Placement) - {Placement.FOOTNOTE}
 
 
 class LinePairs(JsonLines):
@@ -60,7 +59,7 @@ class AlignedFile(RowFile):
             return segment
         # A blank line marks a gap in the alignment, and a footnote would need a line of its own.
         source = "" if segment.needs_translation else segment.source
-        return replace(segment, source=source, placements=_INLINE)
+        return replace(segment, source=source, placements=INLINE)
 
 
 def _count(file: TextFile) -> tuple[int, int]:

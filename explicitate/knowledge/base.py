@@ -1,10 +1,11 @@
 """All sources of knowledge behind one door."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from explicitate.core.locale import Locale
 from explicitate.core.settings import Settings
 from explicitate.knowledge.entity import Entity, Name, Summary
 from explicitate.knowledge.gazetteer import open_gazetteer
@@ -77,6 +78,12 @@ class KnowledgeBase:
         taken = Unfetched(self.withheld, self.failed)
         self.withheld, self.failed = set(), set()
         return taken
+
+    def hops(self, ids: Mapping[Locale, set[str]]) -> dict[Locale, dict[str, int]]:
+        """Graph distances from each readers' countries to these entities. Offline, none."""
+        if self.wikimedia is None:
+            return {}
+        return {readers: self.wikimedia.hops(ids[readers], readers.countries) for readers in ids}
 
     def knows(self, name: str) -> bool:
         return bool(self._ids(name))

@@ -5,13 +5,15 @@ drop earlier calls. A schema works with every model, and cannot name a tool that
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from explicitate.llm.protocol import LanguageModel, Message, Request
+from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
 
 _MAX_TOKENS = 64
+
+_Answer = TypeVar("_Answer", bound=BaseModel)
 
 
 class ToolCall(NamedTuple):
@@ -61,4 +63,11 @@ def _parse(text: str, tools: Mapping[str, type[BaseModel]]) -> ToolCall | None:
         call = _Call.model_validate_json(text)
         return ToolCall(call.tool, tools[call.tool].model_validate(call.arguments), text)
     except (ValidationError, KeyError):
+        return None
+
+
+def parsed(answer: type[_Answer], reply: Reply) -> _Answer | None:
+    try:
+        return answer.model_validate_json(reply.text)
+    except ValidationError:
         return None

@@ -7,7 +7,7 @@ from itertools import chain
 from explicitate.core.result import Edit, Result, Skip
 from explicitate.core.segment import Span
 from explicitate.core.settings import Settings
-from explicitate.core.taxonomy import EditType, Length, Placement, SkipReason, Style
+from explicitate.core.taxonomy import INLINE, EditType, Length, Placement, SkipReason, Style
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.offer import Offer
 from explicitate.glosses.other_names import other_name
@@ -20,7 +20,6 @@ from explicitate.survey.room import Room
 from explicitate.survey.sheet import Sheet
 
 _MARKER = re.compile(r"\[(\d{1,4})\]")
-INLINE = frozenset(Placement) - {Placement.FOOTNOTE}
 # With the look-up incomplete, these are not known to be so.
 _NEED_EVERY_ENTRY = {SkipReason.NOT_FOUND, SkipReason.UNSURE, SkipReason.NO_EVIDENCE}
 

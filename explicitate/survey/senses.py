@@ -92,10 +92,8 @@ def measure(cases: list[Case], knowledge: KnowledgeBase) -> None:
 
 
 def _hops(cases: list[Case], knowledge: KnowledgeBase) -> dict[Locale, dict[str, int]]:
-    if knowledge.wikimedia is None:
-        return {}
     ids: dict[Locale, set[str]] = defaultdict(set)
     for case in cases:
         for readers in filter(None, (case.segment.audience.locale, case.segment.source_locale)):
             ids[readers].update(sense.entity.id for sense in case.senses)
-    return {readers: knowledge.wikimedia.hops(ids[readers], readers.countries) for readers in ids}
+    return knowledge.hops(ids)

@@ -22,16 +22,18 @@ class Reference(NamedTuple):
     candidates: list[str]
 
 
-def find_references(text: str, tongue: Language, earlier: str, context: str) -> Iterator[Reference]:
+def find_references(
+    text: str, tongue: Language, earlier: str, context: str, types: Collection[EditType]
+) -> Iterator[Reference]:
     """The first pointer of each kind. A pronoun after a name of its own passage is clear enough."""
     grammar = tongue.grammar
-    if context and (span := _first(text, grammar.here)):
+    if EditType.DEIXIS in types and context and (span := _first(text, grammar.here)):
         yield Reference(EditType.DEIXIS, span, context, _names(context, tongue))
-    if earlier and (span := _first(text, grammar.pronouns)):
+    if EditType.REFERENT in types and earlier and (span := _first(text, grammar.pronouns)):
         names = _names(earlier, tongue)
         if len(names) > 1 and not find_mentions(text[: span.start], tongue.code):
             yield Reference(EditType.REFERENT, span, earlier, names)
-    if earlier and (span := _first(text, grammar.generic)):
+    if EditType.NARROWER_TERM in types and earlier and (span := _first(text, grammar.generic)):
         yield Reference(EditType.NARROWER_TERM, span, earlier, _nouns(earlier, text, tongue))
 
 

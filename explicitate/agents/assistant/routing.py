@@ -14,9 +14,8 @@ from pydantic import BaseModel
 
 from explicitate import prompts
 from explicitate.agents.assistant.state import Call
-from explicitate.agents.explicitator.asking import parsed
 from explicitate.llm.protocol import LanguageModel, Request
-from explicitate.llm.tool_calls import object_schema
+from explicitate.llm.tool_calls import object_schema, parsed
 
 _MAX_CALLS = 3
 _MAX_TOKENS = 160

@@ -12,12 +12,12 @@ from pydantic import BaseModel
 
 from explicitate import prompts
 from explicitate.agents.assistant.pasting import LABEL
-from explicitate.agents.explicitator.asking import MAX_TOKENS, parsed
+from explicitate.agents.explicitator.asking import MAX_TOKENS
 from explicitate.agents.reviser.changes import MAX_WORDING
 from explicitate.core.errors import ModelError
 from explicitate.core.segment import Span
 from explicitate.llm.protocol import LanguageModel, Request
-from explicitate.llm.tool_calls import object_schema
+from explicitate.llm.tool_calls import object_schema, parsed
 from explicitate.tools.mentions import split_sentences
 
 _QUOTATION = re.compile(r'"[^"]{20,}"|“[^“”]{20,}”|«[^«»]{20,}»')

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from explicitate.agents.detector.asking import Opinion, Sort
 from explicitate.core.taxonomy import EditType
+from explicitate.glosses import measurements
 from explicitate.tools.aligned import is_short_form
 from explicitate.tools.clues import Clue
 from explicitate.tools.findings import Finding
@@ -25,7 +26,6 @@ _EXPLAINS: Mapping[str, float] = {
     Sort.ACTION: 0.03,
 }
 _DESCRIBING = {EditType.DESCRIPTION, EditType.HYPERNYM, EditType.SPECIFICATION}
-_SELF_EVIDENT = {EditType.CONVERSION, EditType.DIMENSION, EditType.UNIT}
 
 
 def is_open(clue: Clue) -> bool:
@@ -38,7 +38,7 @@ def weigh(clue: Clue, opinion: Opinion | None) -> Finding:
     if opinion:
         odds += _MODEL_WEIGHT * math.log(sum(_EXPLAINS[sort] * p for sort, p in opinion.items()))
         kind = _retyped(clue, kind, max(opinion, key=opinion.__getitem__))
-    elif not (clue.addition.is_aside or kind in _SELF_EVIDENT):
+    elif not (clue.addition.is_aside or kind in measurements.TYPES):
         odds += _UNASKED
     return Finding(clue, odds, kind, model_failed=opinion == {})
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from explicitate import prompts
 from explicitate.llm.protocol import LanguageModel, Request
+from explicitate.llm.tool_calls import parsed
 
 MAX_TOKENS = 32
 
@@ -26,7 +27,4 @@ def judge(passages: Sequence[tuple[str, str]], model: LanguageModel) -> Iterator
         for readers, passage in passages
     ]
     for reply in model.generate(requests):
-        try:
-            yield Verdict.model_validate_json(reply.text)
-        except ValidationError:
-            yield None
+        yield parsed(Verdict, reply)

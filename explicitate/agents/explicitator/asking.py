@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from explicitate.llm.protocol import LanguageModel, Reply, Request
+from explicitate.llm.tool_calls import parsed
 from explicitate.survey.case import Case
 
 MAX_TOKENS = 64
@@ -27,10 +28,3 @@ def ask_each(
     for case, reply in zip(requests, model.generate(list(requests.values())), strict=True):
         case.note(stage, reply.text[:300] or reply.finish)
         yield case, parsed(answer, reply), reply
-
-
-def parsed(answer: type[_Answer], reply: Reply) -> _Answer | None:
-    try:
-        return answer.model_validate_json(reply.text)
-    except ValidationError:
-        return None

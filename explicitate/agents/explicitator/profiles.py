@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from explicitate import prompts
-from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, parsed, phrase_schema
+from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
 from explicitate.core.taxonomy import SkipReason
 from explicitate.llm.protocol import LanguageModel, Request
-from explicitate.llm.tool_calls import object_schema
+from explicitate.llm.tool_calls import object_schema, parsed
 from explicitate.survey.case import Case
 
 _LEANINGS = {"less": 0.9, "average": 0.0, "more": -0.4}

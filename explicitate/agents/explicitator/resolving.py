@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from explicitate import prompts
-from explicitate.agents.explicitator.asking import MAX_TOKENS, parsed
+from explicitate.agents.explicitator.asking import MAX_TOKENS
 from explicitate.core.result import Evidence
 from explicitate.core.segment import Span
 from explicitate.core.settings import Settings
@@ -12,7 +12,7 @@ from explicitate.glosses.insertions import Inserter, Why, replacement
 from explicitate.glosses.offer import Offer
 from explicitate.languages import language
 from explicitate.llm.protocol import LanguageModel, Request
-from explicitate.llm.tool_calls import object_schema
+from explicitate.llm.tool_calls import object_schema, parsed
 from explicitate.survey.sheet import Sheet
 from explicitate.tools.references import Reference, find_references, find_years
 
@@ -20,7 +20,6 @@ _LETTERS = "ABCDEFGHIJKLMNOP"
 _NONE = "none"
 _SURE = 0.9
 _REACH = 160
-_TYPES = {EditType.DEIXIS, EditType.REFERENT, EditType.NARROWER_TERM}
 
 
 class _Answer(BaseModel):
@@ -29,15 +28,14 @@ class _Answer(BaseModel):
 
 def resolve(sheets: list[Sheet], model: LanguageModel, settings: Settings) -> None:
     asked: list[tuple[Sheet, Reference]] = []
-    for sheet in sheets if settings.types & _TYPES else []:
+    for sheet in sheets:
         text, tongue = sheet.segment.translation, language(sheet.segment.audience.language)
         context = sheet.segment.context or settings.context or ""
-        for span, year in (
-            find_years(text, tongue, context) if EditType.DEIXIS in settings.types else []
-        ):
-            _offer(sheet, Reference(EditType.DEIXIS, span, context, []), str(year), settings)
-        references = find_references(text, tongue, sheet.earlier, context)
-        asked += [(sheet, r) for r in references if r.type in settings.types and r.candidates]
+        if EditType.DEIXIS in settings.types:
+            for span, year in find_years(text, tongue, context):
+                _offer(sheet, Reference(EditType.DEIXIS, span, context, []), str(year), settings)
+        references = find_references(text, tongue, sheet.earlier, context, settings.types)
+        asked += [(sheet, reference) for reference in references if reference.candidates]
     replies = model.generate([_request(*item) for item in asked])
     for (sheet, reference), reply in zip(asked, replies, strict=True):
         options = dict(zip(_LETTERS, reference.candidates, strict=False))
@@ -67,7 +65,8 @@ def _offer(sheet: Sheet, reference: Reference, words: str, settings: Settings) -
 
 def _around(sheet: Sheet, span: Span) -> str:
     text = sheet.segment.translation
-    before, after = text[max(span.start - _REACH, 0) : span.start], text[span.end :][:_REACH]
+    before = text[max(span.start - _REACH, 0) : span.start]
+    after = text[span.end : span.end + _REACH]
     return " ".join(f"{before}*{span.of(text)}*{after}".split())
 
 

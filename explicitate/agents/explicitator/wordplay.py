@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from explicitate import prompts
-from explicitate.agents.explicitator.asking import parsed, phrase_schema
+from explicitate.agents.explicitator.asking import phrase_schema
 from explicitate.core.result import Edit, Evidence
 from explicitate.core.segment import Segment, Span
 from explicitate.core.settings import Settings
@@ -12,7 +12,7 @@ from explicitate.glosses.offer import Offer
 from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.llm.protocol import LanguageModel, Request
-from explicitate.llm.tool_calls import object_schema
+from explicitate.llm.tool_calls import object_schema, parsed
 from explicitate.survey.sheet import Sheet
 
 _LONGEST_PASSAGE = 600

@@ -14,7 +14,7 @@ from explicitate.core.errors import LookupFailedError
 from explicitate.core.result import Edit, Result
 from explicitate.core.segment import Segment, Span
 from explicitate.core.settings import Settings
-from explicitate.core.taxonomy import EditType, Length, Placement, SkipReason
+from explicitate.core.taxonomy import INLINE, EditType, Length, Placement, SkipReason
 from explicitate.glosses import described, existing, measurements
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.placement import as_head_noun
@@ -23,7 +23,6 @@ from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity
 from explicitate.llm.protocol import LanguageModel
 from explicitate.survey import aligning, senses
-from explicitate.survey.edits import INLINE
 from explicitate.survey.finding import use_wording
 from explicitate.tools.alignment import Aligner
 from explicitate.tools.lookup import Sense, describe, look_up

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from explicitate.agents.reviser.subject import Subject
 from explicitate.core.result import Edit, Evidence
-from explicitate.core.taxonomy import EditType, Length, Placement
+from explicitate.core.taxonomy import INLINE, EditType, Length, Placement
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.placement import Fit, fits
@@ -14,7 +14,7 @@ from explicitate.glosses.slots import has_room, is_attributive
 from explicitate.glosses.terms import typed
 from explicitate.glosses.verbatim import plain_glosses
 from explicitate.survey.case import Case
-from explicitate.survey.edits import INLINE, edit_of
+from explicitate.survey.edits import edit_of
 from explicitate.tools.categories import categories
 from explicitate.tools.lookup import Sense
 from explicitate.tools.phrases import parse

@@ -177,4 +177,4 @@ def _passage(segment: Segment | Unreadable) -> Passage:
 
 
 def _unread(segment: Unreadable) -> Result:
-    return Result(translation=segment.translation, text=segment.translation, error=segment.error)
+    return Result.failed(segment.translation, segment.error)

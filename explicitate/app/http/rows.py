@@ -62,7 +62,7 @@ async def explicitate(rows: Rows, service: Served, request: Request) -> Record |
         return segment(record, service.defaults)
 
     def failed(row: Row, error: str) -> Result:
-        return Result(translation=row.translation or "", text=row.translation or "", error=error)
+        return Result.failed(row.translation or "", error)
 
     return await _answer(rows, read, service.explicitate, failed, request)
 

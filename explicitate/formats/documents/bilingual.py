@@ -11,7 +11,7 @@ from explicitate.core.errors import InputError
 from explicitate.core.locale import Audience, Locale
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment, Span
-from explicitate.core.taxonomy import Placement
+from explicitate.core.taxonomy import INLINE
 from explicitate.formats.base import Defaults
 from explicitate.formats.documents.embedded import HTML, OBJECT, PRINTF, read_embedded
 from explicitate.formats.documents.original import Original
@@ -21,7 +21,6 @@ from explicitate.formats.documents.xmltree import Element, characters
 
 logger = logging.getLogger(__name__)
 
-_PLACEMENTS = frozenset(Placement) - {Placement.FOOTNOTE}
 # The inline elements of XLIFF 1.2, XLIFF 2 and TMX, which agree where they overlap.
 _CONTAINERS = {"g", "pc", "mrk", "hi"}
 _OPENERS = {"bpt", "bx", "sc", "sm"}
@@ -79,7 +78,7 @@ def template(defaults: Defaults, source: str, target: str) -> Segment:
         if not (is_refined and locale.language == audience.language):
             audience = Audience(locale, audience.profile)
     origin = defaults.source_locale or _locale(source, is_optional=True)
-    return Segment("", audience, source_locale=origin, placements=_PLACEMENTS)
+    return Segment("", audience, source_locale=origin, placements=INLINE)
 
 
 def _locale(tag: str, is_optional: bool) -> Locale | None:
