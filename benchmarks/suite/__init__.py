@@ -1,0 +1,1 @@
+"""The measurements behind `make bench`: a module for each, with `measure(bench)`."""
