@@ -8,7 +8,7 @@ from itertools import pairwise
 import simplemma
 
 from explicitate.languages import language
-from explicitate.tools.mentions import Word
+from explicitate.tools.words import Word
 
 _SHORTEST_HEAD = 3
 _SHORTEST_MODIFIER = 4

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from explicitate.tools.aligned import is_short_form, stem
 from explicitate.tools.clues import Clue
-from explicitate.tools.mentions import Word
+from explicitate.tools.words import Word
 
 _LONG_TEXT = 80
 

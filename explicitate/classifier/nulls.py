@@ -12,7 +12,7 @@ from explicitate.core.segment import Span
 from explicitate.languages import language
 from explicitate.tools.aligned import AlignedPair
 from explicitate.tools.alignment import Aligner
-from explicitate.tools.mentions import Word, split_words
+from explicitate.tools.words import Word, split_words
 
 
 class Aligned(AlignedPair):

@@ -8,7 +8,8 @@ from typing import Self
 from explicitate.core.segment import Span
 from explicitate.languages import Language
 from explicitate.languages.grammar import Grammar, words
-from explicitate.tools.mentions import Mention, Word
+from explicitate.tools.mentions import Mention
+from explicitate.tools.words import Word
 
 QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»", "„": "“”"}
 STOPS = words(", . ; : ! ? ( ) — …")

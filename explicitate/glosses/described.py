@@ -5,8 +5,8 @@ from itertools import dropwhile, takewhile
 from explicitate.glosses.context import STOPS, Context
 from explicitate.tools.categories import BORDER_CROSSING, PLACE, SETTLEMENT, domains
 from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import Word
 from explicitate.tools.phrases import parse
+from explicitate.tools.words import Word
 
 _NEAR = 4
 _LIST_REACH = 14

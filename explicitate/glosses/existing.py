@@ -5,8 +5,9 @@ from itertools import takewhile
 
 from explicitate.core.segment import Span
 from explicitate.glosses.context import STOPS, Context
-from explicitate.tools.mentions import NUMERAL, Word
+from explicitate.tools.mentions import NUMERAL
 from explicitate.tools.phrases import parse
+from explicitate.tools.words import Word
 
 _NEAR = 4
 _RARE_ZIPF = 3.0

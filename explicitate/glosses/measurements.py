@@ -12,7 +12,7 @@ from explicitate.tools.measurements import Conversion, Quantity, convert
 from explicitate.tools.measurements.currencies import Currency
 from explicitate.tools.measurements.grammar import is_modifier, substitute, with_complement
 from explicitate.tools.measurements.quantity import MONEY
-from explicitate.tools.measurements.senses import Reading, dimension
+from explicitate.tools.measurements.reading import Reading, dimension
 from explicitate.tools.measurements.settling import Passage
 from explicitate.tools.measurements.vocabulary import vocabulary
 from explicitate.tools.measurements.wording import arithmetic, word

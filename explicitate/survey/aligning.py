@@ -10,7 +10,7 @@ from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses import existing
 from explicitate.survey.case import Case, pending
 from explicitate.tools.alignment import Aligner, Links
-from explicitate.tools.mentions import Word, split_words
+from explicitate.tools.words import Word, split_words
 
 
 def align(cases: list[Case], aligner: Aligner) -> None:

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from explicitate.core.segment import Span
 from explicitate.tools.aligned import AlignedPair
-from explicitate.tools.mentions import Mention, Word
+from explicitate.tools.mentions import Mention
+from explicitate.tools.words import Word
 
 _CLOSERS = {"(": ")", "[": "]", "（": "）"}
 _BREAKS = {";", ":", ".", "!", "?"}

@@ -17,14 +17,8 @@ from explicitate.languages import Language, language
 from explicitate.tools.alignment import Aligner, EmbeddingAligner, Links
 from explicitate.tools.measurements import Quantity, find_quantities
 from explicitate.tools.measurements.quantity import MONEY
-from explicitate.tools.mentions import (
-    NUMERAL,
-    Mention,
-    Word,
-    find_mentions,
-    is_acronym,
-    split_words,
-)
+from explicitate.tools.mentions import NUMERAL, Mention, find_mentions, is_acronym
+from explicitate.tools.words import Word, split_words
 
 _STEM = 4
 _UNSPECIFIC_UNITS = {"degree", MONEY}

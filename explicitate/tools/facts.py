@@ -14,8 +14,8 @@ from explicitate.knowledge.entity import Entity, Office, name_key
 from explicitate.knowledge.gazetteer import country_codes
 from explicitate.knowledge.wikimedia.items import is_item_id
 from explicitate.languages import language
-from explicitate.tools.mentions import split_sentences
 from explicitate.tools.phrases import Phrase, as_common_noun, parse, without_brackets
+from explicitate.tools.words import split_sentences
 
 _CLOSED_YEARS = re.compile(r"\b\d{3,4}\s*(?:[-–]|to)\s*\d{2,4}\b")
 _RECENT_YEARS = re.compile(r"\b(19[5-9]|20\d)\d\b")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from explicitate.core.segment import Span
 from explicitate.languages import Language, language, trained_pipeline
 from explicitate.languages.grammar import words
+from explicitate.tools.words import Word, split_sentences
 
 # Names keep their particles in any language's text.
 PARTICLES = words("""
@@ -19,34 +19,11 @@ _FOREIGN_PARTICLES = words("en sur et y")
 _JOINERS = words("- ‐ ‑ – ' ’ / .")
 _OPENERS = words("\" ' ( [ : - * > #")
 _ENTITY_LABELS = words("PERSON PER ORG GPE LOC FAC EVENT WORK_OF_ART PRODUCT MISC")
-_ELISION = re.compile(r"(?:d|l|al|el|dell)?['’-](?=\w)")
 NUMERAL = re.compile(r"(?=[IVX])X{0,3}(IX|IV|V?I{0,3})(e|er|\.)?")
-_UNBROKEN = re.compile(r"(?<!\S)\S{500,}")
 _LONGEST_NAME = 12
 _LONGEST_TERM = 3
-_LONGEST_RUN = 300
-_CONTEXT = 24
-# A shorter line ends where its writer ended it; a longer one may just have been wrapped.
-_WRAPPED_LINE = 48
-
-
-class Word(NamedTuple):
-    text: str
-    start: int
-    end: int
-
-    @property
-    def lower(self) -> str:
-        return self.text.lower()
-
-    @property
-    def is_capitalised(self) -> bool:
-        elision = _ELISION.match(self.text)
-        return self.text[elision.end() if elision else 0 :][:1].isupper()
-
-    @property
-    def is_punctuation(self) -> bool:
-        return not any(character.isalnum() for character in self.text)
+_MAX_CHARACTERS = 300
+_CONTEXT_WORDS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,35 +69,6 @@ def find_mentions(
     ]
 
 
-def split_sentences(text: str, language_code: str) -> list[list[Word]]:
-    """Each sentence's words and punctuation. Web and mail addresses are one word."""
-    sentences: list[list[Word]] = []
-    # spaCy peels punctuation off one mark at a time, which is quadratic in an unbroken stretch.
-    tame = _UNBROKEN.sub(lambda stretch: "x" * len(stretch[0]), text)
-    for token in language(language_code).tokens(tame):
-        if token.is_sent_start or (token.is_space and _ends_line(text, token.idx, token.text)):
-            # spaCy leaves a sentence's opening quotation mark with the sentence before.
-            last = sentences[-1][-1] if sentences and sentences[-1] else None
-            is_opening = (
-                last and last.text in '"“«' and last.end == token.idx and not token.is_space
-            )
-            sentences.append([sentences[-1].pop()] if is_opening else [])
-        if not token.is_space:
-            end = token.idx + len(token.text)
-            sentences[-1].append(Word(text[token.idx : end], token.idx, end))
-    return [sentence for sentence in sentences if sentence]
-
-
-def split_words(text: str, language_code: str) -> list[Word]:
-    return [word for sentence in split_sentences(text, language_code) for word in sentence]
-
-
-def _ends_line(text: str, position: int, space: str) -> bool:
-    line = text[max(position - _WRAPPED_LINE, 0) : position]
-    is_short = "\n" in line or len(line) < _WRAPPED_LINE
-    return "\t" in space or space.count("\n") > 1 or ("\n" in space and is_short)
-
-
 def _may_precede_sentence(word: Word) -> bool:
     is_symbol = word.is_punctuation and not word.text.isascii()
     return is_symbol or word.text in _OPENERS or word.text.endswith(".")
@@ -142,12 +90,12 @@ class _Finder:
             end, term_end = self._name_end(start), self._term_end(start)
             is_term = term_end > start and term_end >= end
             end = max(end, term_end)
-            if end > start and self.words[end - 1].end - self.words[start].start <= _LONGEST_RUN:
+            if end > start and self.words[end - 1].end - self.words[start].start <= _MAX_CHARACTERS:
                 yield Mention(
                     self._spelling(start, end),
                     Span(self.words[start].start, self.words[end - 1].end),
-                    tuple(self.words[max(start - _CONTEXT, 0) : start]),
-                    tuple(self.words[end : end + _CONTEXT]),
+                    tuple(self.words[max(start - _CONTEXT_WORDS, 0) : start]),
+                    tuple(self.words[end : end + _CONTEXT_WORDS]),
                     is_term,
                 )
             start = max(end, start + 1)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import EditType
 from explicitate.languages import Language
-from explicitate.tools.mentions import find_mentions, split_words
+from explicitate.tools.mentions import find_mentions
+from explicitate.tools.words import split_words
 
 _MOST_CANDIDATES = 8
 _YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![.,]?\d)")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from explicitate.core.result import Edit, apply_edits
 from explicitate.core.segment import Span
 from explicitate.llm.protocol import LanguageModel, Message, Request
-from explicitate.tools.mentions import split_sentences
+from explicitate.tools.words import split_sentences
 
 _PIECE_CHARACTERS = 1000
 

@@ -11,7 +11,8 @@ from explicitate.tools.alignment import Aligner
 from explicitate.tools.distance import measure_distance
 from explicitate.tools.facts import lead_evidence
 from explicitate.tools.lookup import Sense, describe, look_up
-from explicitate.tools.mentions import find_mentions, split_words
+from explicitate.tools.mentions import find_mentions
+from explicitate.tools.words import split_words
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool

@@ -18,7 +18,7 @@ from explicitate.core.errors import ModelError
 from explicitate.core.segment import Span
 from explicitate.llm.protocol import LanguageModel, Request
 from explicitate.llm.tool_calls import object_schema, parsed
-from explicitate.tools.mentions import split_sentences
+from explicitate.tools.words import split_sentences
 
 _QUOTATION = re.compile(r'"[^"]{20,}"|“[^“”]{20,}”|«[^«»]{20,}»')
 _HANDING_OVER = re.compile(

@@ -18,7 +18,8 @@ from explicitate.survey.case import Case
 from explicitate.survey.finding import mentions_in
 from explicitate.survey.memory import Memory
 from explicitate.survey.room import Room
-from explicitate.tools.mentions import Mention, split_sentences
+from explicitate.tools.mentions import Mention
+from explicitate.tools.words import split_sentences
 
 _MAX_WORDS = 20
 _REFUSALS = {

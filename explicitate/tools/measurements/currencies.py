@@ -9,7 +9,7 @@ from babel.numbers import get_currency_name, get_currency_symbol, get_territory_
 
 from explicitate.core.locale import Locale
 from explicitate.tools.measurements.numbers import cldr_locale
-from explicitate.tools.measurements.senses import Reading
+from explicitate.tools.measurements.reading import Reading
 from explicitate.tools.measurements.vocabulary import vocabulary
 
 

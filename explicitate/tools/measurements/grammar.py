@@ -6,7 +6,7 @@ from explicitate.core.segment import Span
 from explicitate.tools.measurements.converting import Conversion
 from explicitate.tools.measurements.finding import find_quantities
 from explicitate.tools.measurements.numbers import NumberReader
-from explicitate.tools.measurements.senses import Reading
+from explicitate.tools.measurements.reading import Reading
 from explicitate.tools.measurements.vocabulary import fold, tokenize
 from explicitate.tools.measurements.wording import as_modifier, word
 

@@ -12,7 +12,8 @@ from explicitate.tools.measurements import temperatures
 from explicitate.tools.measurements.converting import are_equivalent
 from explicitate.tools.measurements.finding import find_quantities
 from explicitate.tools.measurements.quantity import MONEY, Quantity
-from explicitate.tools.measurements.senses import Reading, Verdict, judge
+from explicitate.tools.measurements.reading import Reading
+from explicitate.tools.measurements.senses import Verdict, judge
 from explicitate.tools.measurements.units import AMERICAN, REGIONAL, ladders
 
 _NEARBY = 40

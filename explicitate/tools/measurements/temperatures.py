@@ -1,7 +1,7 @@
 """Which scale bare degrees are on, and whether a temperature is a point on it or a difference."""
 
 from explicitate.core.locale import Locale
-from explicitate.tools.measurements.senses import Reading
+from explicitate.tools.measurements.reading import Reading
 from explicitate.tools.measurements.units import AMERICAN
 from explicitate.tools.measurements.vocabulary import vocabulary
 
