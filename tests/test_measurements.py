@@ -16,6 +16,7 @@ from explicitate.core.taxonomy import EditType, Placement, SkipReason, Style
 from explicitate.eval.conversions import is_right
 from explicitate.glosses.measurements import offers
 from explicitate.tools.measurements import are_equivalent, find_quantities
+from explicitate.tools.measurements.settling import Quantities
 from tests.world import SHARED
 
 NO_BRACKETS = frozenset(Placement) - {Placement.PARENTHESIS, Placement.FOOTNOTE}
@@ -27,7 +28,7 @@ def segment(text, origin="en-US", audience="en-AU", **fields):
 
 
 def explain(text, *locales, types=frozenset(EditType), replace=False, **fields):
-    found = offers(segment(text, *locales, **fields), types, replace=replace)
+    found = offers(Quantities(segment(text, *locales, **fields)), types, replace=replace)
     return Result.of(text, [edit for offer in found for edit in list(offer.edits)[:1]])
 
 
@@ -330,7 +331,8 @@ def test_an_edit_shows_its_arithmetic():
 
 def test_a_currency_is_one_topic_even_where_it_is_named():
     bare, named = (
-        next(offers(segment(text), set(EditType), replace=False)) for text in ("$5", "US$5 or $6")
+        next(offers(Quantities(segment(text)), set(EditType), replace=False))
+        for text in ("$5", "US$5 or $6")
     )
     assert bare.topic == named.topic is not None
     assert named.skip is SkipReason.ALREADY_EXPLAINED

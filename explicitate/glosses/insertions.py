@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
 
 from explicitate.core.result import Edit, Evidence
@@ -41,19 +41,22 @@ class Inserter:
     """Its methods yield an edit, or nothing where the segment allows none."""
 
     def __init__(self, segment: Segment, commas: str | None, *, is_editorial: bool = False) -> None:
-        """`commas` words an aside where parentheses are not allowed: ", or {}"."""
+        """`commas` words an aside where parentheses are not allowed: ", or {}".
+
+        With `is_editorial`, every parenthesis is in square brackets.
+        """
         self._text, self._placements, self._commas = segment.translation, segment.placements, commas
         self._is_editorial = is_editorial
 
-    def is_quoted(self, span: Span) -> bool:
-        return bisect_right(self._quotations, span.start) % 2 == 1
+    def is_in_quotation(self, span: Span) -> bool:
+        return _is_within(_QUOTATION, self._text, span)
 
     def parenthesis(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
         # Words added to a quotation must show as added.
         is_square = (
             self._is_editorial
-            or self.is_quoted(span)
-            or bisect_right(self._brackets, span.start) % 2 == 1
+            or self.is_in_quotation(span)
+            or _is_within(_BRACKETS, self._text, span)
             or self._text.startswith(" (", span.end)
         )
         after = f"{lead} [{words}]" if is_square else f"{lead} ({words})"
@@ -63,13 +66,13 @@ class Inserter:
         """In a parenthesis if possible, or else between commas. `lead` goes before either."""
         if Placement.PARENTHESIS in self._placements:
             yield from self.parenthesis(span, words, why, lead)
-        elif self._commas and not self.is_quoted(span):
+        elif self._commas and not self.is_in_quotation(span):
             goes_on = self._text[span.end : span.end + 3].strip()[:1].isalnum()
             after = lead + self._commas.format(words) + ("," if goes_on else "")
             yield from self._edit(span, "", after, Placement.APPOSITIVE, why)
 
     def inline(self, span: Span, before: str, after: str, why: Why) -> Iterator[Edit]:
-        if not self.is_quoted(span):
+        if not self.is_in_quotation(span):
             placement = Placement.PREMODIFIER if before else Placement.HEAD_NOUN
             yield from self._edit(span, before, after, placement, why)
 
@@ -89,13 +92,11 @@ class Inserter:
                 evidence=[why.evidence],
             )
 
-    @cached_property
-    def _quotations(self) -> list[int]:
-        return self._edges(_QUOTATION)
 
-    @cached_property
-    def _brackets(self) -> list[int]:
-        return self._edges(_BRACKETS)
+def _is_within(pattern: re.Pattern[str], text: str, span: Span) -> bool:
+    return bisect_right(_edges(pattern, text), span.start) % 2 == 1
 
-    def _edges(self, pattern: re.Pattern[str]) -> list[int]:
-        return [edge for match in pattern.finditer(self._text) for edge in match.span()]
+
+@lru_cache(maxsize=2)  # A text is scanned once for each pattern, however many edits it gets.
+def _edges(pattern: re.Pattern[str], text: str) -> list[int]:
+    return [edge for match in pattern.finditer(text) for edge in match.span()]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from explicitate.core.result import Edit, Evidence
-from explicitate.core.segment import Segment, Span
+from explicitate.core.segment import Span
 from explicitate.core.taxonomy import EditType, Placement, SkipReason
 from explicitate.glosses.insertions import Inserter, Why, replacement
 from explicitate.glosses.offer import Offer
@@ -13,7 +13,7 @@ from explicitate.tools.measurements.currencies import Currency
 from explicitate.tools.measurements.grammar import is_modifier, substitute, with_complement
 from explicitate.tools.measurements.quantity import MONEY
 from explicitate.tools.measurements.reading import Reading, dimension
-from explicitate.tools.measurements.settling import Passage
+from explicitate.tools.measurements.settling import Quantities
 from explicitate.tools.measurements.vocabulary import vocabulary
 from explicitate.tools.measurements.wording import arithmetic, word
 
@@ -27,26 +27,28 @@ _TAIL = re.compile(
 )
 
 
-def offers(segment: Segment, types: Collection[EditType], *, replace: bool) -> Iterator[Offer]:
+def offers(
+    quantities: Quantities, types: Collection[EditType], *, replace: bool
+) -> Iterator[Offer]:
     """What can be said of each quantity, in order. With `replace`, a conversion takes its place."""
-    origin = segment.source_locale
-    is_at_home = origin and origin.region and origin.region == segment.audience.locale.country
+    origin, audience = quantities.origin, quantities.segment.audience
+    is_at_home = origin and origin.region and origin.region == audience.locale.country
     if not is_at_home and not TYPES.isdisjoint(types):
-        glosser = _Glosser(segment, types, replace)
+        glosser = _Glosser(quantities, types, replace)
         yield from sorted([*glosser.currencies(), *glosser.measures()], key=lambda o: o.span)
 
 
 class _Glosser:
-    def __init__(self, segment: Segment, types: Collection[EditType], replace: bool) -> None:
+    def __init__(self, quantities: Quantities, types: Collection[EditType], replace: bool) -> None:
+        self._quantities, segment = quantities, quantities.segment
         self._types, self._replaces = types, replace
         self._text, self._locale = segment.translation, segment.audience.locale
         self._has_parentheses = Placement.PARENTHESIS in segment.placements
-        self._passage = Passage(segment)
         self._wording = vocabulary(self._locale.language).wording
         self._inserter = Inserter(segment, self._wording.get("aside"))
 
     def currencies(self) -> Iterator[Offer]:
-        origin = self._passage.origin
+        origin = self._quantities.origin
         if EditType.UNIT not in self._types or not (currency := Currency.of(origin, self._locale)):
             return
         topic = f"currency {currency.code}"
@@ -57,19 +59,19 @@ class _Glosser:
             source="cldr", text=f"The source is {origin}: its money is {currency.code}."
         )
         why = Why(EditType.UNIT, "Several currencies go by this name.", fact)
-        for reading in self._passage.readings():
+        for reading in self._quantities.readings():
             if reading.quantity.unit == MONEY and (name := currency.full_name(reading)):
                 edits = list(self._naming(reading.quantity, *name, why))
                 yield Offer(reading.quantity.span, edits, topic=topic)
 
     def measures(self) -> Iterator[Offer]:
-        for reading in self._passage.readings():
-            quantity = self._passage.settle(reading)
+        for reading in self._quantities.readings():
+            quantity = self._quantities.settle(reading)
             if not quantity or not (conversion := convert(quantity, self._locale.country)):
                 continue
             tail = _TAIL.match(self._text, quantity.span.end)
             span = Span(quantity.span.start, tail.end()) if tail else quantity.span
-            if self._passage.is_converted(quantity):
+            if self._quantities.is_converted(quantity):
                 yield Offer(span, skip=SkipReason.ALREADY_EXPLAINED)
             else:
                 yield Offer(span, list(self._edits(reading, conversion, span)))
@@ -78,7 +80,7 @@ class _Glosser:
         """As in "US$40" and "40 US dollars"; but a German adjective would need its case."""
         span, name = quantity.span, quantity.name
         is_inflected = before.endswith(" ") and self._locale.language != "en"
-        if is_inflected or self._inserter.is_quoted(span):
+        if is_inflected or self._inserter.is_in_quotation(span):
             return self._inserter.parenthesis(span, before + name.of(self._text) + after, why)
         span = Span(name.start if before else span.start, name.end if after else span.end)
         return self._inserter.inline(span, before, after, why)
@@ -90,7 +92,7 @@ class _Glosser:
         why = Why(EditType.CONVERSION, f"{self._locale} readers use other units.", evidence)
         wording = word(conversion, self._locale, is_modifier=is_modifier(reading))
         amount = wording if why.type in self._types else None
-        is_plain = span == quantity.span and not inserter.is_quoted(span)
+        is_plain = span == quantity.span and not inserter.is_in_quotation(span)
         if amount and self._replaces and is_plain and (new := substitute(reading, conversion)):
             yield replacement(*new, why)
         if EditType.DIMENSION in self._types and (measured := dimension(reading)):

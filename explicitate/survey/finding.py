@@ -19,7 +19,7 @@ from explicitate.survey.memory import Memory
 from explicitate.survey.sheet import Sheet
 from explicitate.tools.distance import Familiarity
 from explicitate.tools.lookup import Sense
-from explicitate.tools.measurements import find_quantities
+from explicitate.tools.measurements.settling import Quantities
 from explicitate.tools.mentions import Mention, find_mentions, is_acronym
 from explicitate.tools.terms import TermTest
 
@@ -33,21 +33,21 @@ def find(
 ) -> Sheet:
     """The segment's names, terms and measurements. What the text alone can settle is settled."""
     notes = Ranges(Span(*note.span()) for note in _NOTE.finditer(segment.translation))
+    quantities = Quantities(segment)
     offers = [
         replace(offer, edits=(), skip=SkipReason.INSIDE_GLOSS)
         if notes.overlaps(offer.span)
         else offer
-        for offer in measurements.offers(segment, settings.types, replace=settings.replace)
+        for offer in measurements.offers(quantities, settings.types, replace=settings.replace)
     ]
     mentions = mentions_in(segment, knowledge, settings)
     # A unit is no name, though it may have a capital: "Celsius", "US$".
-    found = find_quantities(segment.translation, segment.audience.locale) if mentions else []
-    quantities = Ranges(quantity.span for quantity in found)
+    measures = Ranges(quantity.span for quantity in (quantities.found if mentions else []))
     tongue = language(segment.audience.language)
     cases = [
         Case(segment, Context.of(mention, tongue), leaning=leaning)
         for mention in mentions
-        if not quantities.overlaps(mention.span)
+        if not measures.overlaps(mention.span)
     ]
     _settle_all(segment, cases, notes, memory, knowledge)
     return Sheet(segment, memory, memory.read(segment.translation), cases, offers)

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from explicitate.core.locale import country_name
 from explicitate.core.result import Evidence
 from explicitate.knowledge import entity as schema
+from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, Office, name_key
 from explicitate.knowledge.gazetteer import country_codes
 from explicitate.knowledge.wikimedia.items import is_item_id
@@ -113,6 +114,12 @@ def lead_evidence(entity: Entity, code: str, sentences: int) -> Evidence | None:
         title = quote(unquote(entity.titles[code]).replace(" ", "_"))
         url = f"https://{code}.wikipedia.org/wiki/{title}"
     return Evidence(source=summary.source, url=url, text=text[: found[-1][-1].end])
+
+
+def with_article(entity: Entity, code: str, knowledge: KnowledgeBase) -> Entity | None:
+    """The entity with the opening of its article, which is fetched if need be and allowed."""
+    summary = knowledge.article(entity, code)
+    return entity.model_copy(update={"summaries": {code: summary}}) if summary else None
 
 
 def _country_code(country: Entity) -> str | None:

@@ -9,7 +9,7 @@ from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
 from explicitate.tools.alignment import Aligner
 from explicitate.tools.distance import measure_distance
-from explicitate.tools.facts import lead_evidence
+from explicitate.tools.facts import lead_evidence, with_article
 from explicitate.tools.lookup import Sense, describe, look_up
 from explicitate.tools.mentions import find_mentions
 from explicitate.tools.words import split_words
@@ -61,8 +61,7 @@ class Toolkit:
         """Read the opening of the article on a name's likeliest entity, or on an entity id."""
         code = _code(language)
         for sense in self._senses(name, Locale(code))[:1]:
-            if summary := self._knowledge.article(sense.entity, code):
-                entity = sense.entity.model_copy(update={"summaries": {code: summary}})
+            if entity := with_article(sense.entity, code, self._knowledge):
                 lead = lead_evidence(entity, code, _LEAD_SENTENCES)
                 return lead.model_dump() if lead else None
         return None

@@ -13,7 +13,7 @@ from explicitate.core.segment import Span
 from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.tools.distance import measure_distance
-from explicitate.tools.facts import lead_evidence
+from explicitate.tools.facts import lead_evidence, with_article
 from explicitate.tools.lookup import Sense
 
 HELP = """\
@@ -99,10 +99,9 @@ def about(name: str, senses: Sequence[Sense], knowledge: KnowledgeBase) -> str:
     (sense,) = senses
     evidence = [sense.fullest.descriptions[0].evidence]
     code = sense.fullest.language_code or "en"
-    if article := knowledge.article(sense.entity, code):
-        entity = sense.entity.model_copy(update={"summaries": {code: article}})
-        if lead := lead_evidence(entity, code, _LEAD_SENTENCES):
-            evidence = [*(e for e in evidence if e.url != lead.url), lead]
+    entity = with_article(sense.entity, code, knowledge)
+    if entity and (lead := lead_evidence(entity, code, _LEAD_SENTENCES)):
+        evidence = [*(e for e in evidence if e.url != lead.url), lead]
     return "\n".join([f"{sense.label}:", *map(_quoted, evidence)])
 
 

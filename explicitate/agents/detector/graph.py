@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 from langgraph.graph import START, StateGraph
@@ -46,12 +46,8 @@ class DetectorAgent:
                 ]
             },
         }
-        graph = StateGraph(Batch)
-        for name, step in steps.items():
-            graph.add_node(name, step)
-        for first, second in pairwise([START, *steps]):
-            graph.add_edge(first, second)
-        self.graph = graph.compile()
+        graph = StateGraph(Batch).add_sequence(list(steps.items()))
+        self.graph = graph.add_edge(START, "align").compile()
 
     def __call__(self, pairs: Sequence[Pair]) -> list[list[Finding]]:
         with untraced():

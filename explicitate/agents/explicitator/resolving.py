@@ -51,7 +51,9 @@ def _offer(sheet: Sheet, reference: Reference, words: str, settings: Settings) -
     # Square brackets are how editors mark what they put in a speaker's mouth.
     inserter = Inserter(sheet.segment, ", {}", is_editorial=True)
     # A quotation was spoken at another time and place.
-    if words in _around(sheet, span) or (kind is EditType.DEIXIS and inserter.is_quoted(span)):
+    if words in _around(sheet, span) or (
+        kind is EditType.DEIXIS and inserter.is_in_quotation(span)
+    ):
         return
     source = "context" if kind is EditType.DEIXIS else "document"
     reason = f'The readers may not know what "{span.of(sheet.segment.translation)}" stands for.'

@@ -21,6 +21,7 @@ from explicitate.tools.phrases import parse
 
 USER = "user"
 """The source of a wording that a reviewer gave."""
+NO_PLACE = "no gloss fits this place in the sentence"
 
 _ASKED = "The reviewer asked for it."
 _BRACKETED = re.compile(r"[(\[](.*)[)\]]", re.DOTALL)

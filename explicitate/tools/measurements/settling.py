@@ -26,15 +26,18 @@ _LOCAL = {"mile", "pound"}
 """Outside English they are other units: a Pfund is 500 g, and a milla is mostly nautical."""
 
 
-class Passage:
+class Quantities:
     """A segment's quantities, beside those of its source."""
 
     def __init__(self, segment: Segment) -> None:
         self.segment, self.origin = segment, segment.source_locale
-        self.quantities = find_quantities(segment.translation, segment.audience.locale)
+
+    @cached_property
+    def found(self) -> list[Quantity]:
+        return find_quantities(self.segment.translation, self.segment.audience.locale)
 
     def readings(self) -> Iterator[Reading]:
-        for quantity in self.quantities:
+        for quantity in self.found:
             yield Reading(quantity, self.segment.translation, self.segment.audience.locale)
 
     def is_converted(self, quantity: Quantity) -> bool:
@@ -43,9 +46,9 @@ class Passage:
         is_aside = _NUMBER_BEFORE.search(text, max(start - _NEARBY, 0), start)
         if (is_aside and text[end : end + 1] in {")", "]"}) or _NUMBER_AFTER.match(text, end):
             return True
-        index = bisect_left(self.quantities, quantity.span, key=lambda each: each.span)
-        foreign = {self.quantities[index].unit, *ladders(self.segment.audience.locale.country)}
-        for other in self.quantities[max(index - 1, 0) : index + 2]:
+        index = bisect_left(self.found, quantity.span, key=lambda each: each.span)
+        foreign = {self.found[index].unit, *ladders(self.segment.audience.locale.country)}
+        for other in self.found[max(index - 1, 0) : index + 2]:
             first, second = sorted((quantity.span, other.span))
             if other.unit in foreign or second.start - first.end > _NEARBY:
                 continue
