@@ -4,7 +4,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from threading import RLock
@@ -12,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from explicitate import formats
 from explicitate.batch.job import Job
-from explicitate.batch.run import Work, run_job, work_here
+from explicitate.batch.run import run_job
 from explicitate.batch.summary import Summary
+from explicitate.batch.work import in_process, on_ray
 from explicitate.core.errors import InputError
 from explicitate.core.pair import Detection, Pair
 from explicitate.core.result import Result
@@ -57,6 +57,7 @@ class Explicitator:
         self._defaults = Defaults.of(settings)
         self._has_own_parts = bool(language_model or word_aligner)
         self._lock = RLock()
+        """Held by whoever uses the model or the knowledge."""
 
     def with_settings(self, **values: Any) -> Self:
         """A sibling for other readers or edits. The model and the knowledge stay this one's."""
@@ -156,22 +157,15 @@ class Explicitator:
         layout = Layout(columns or {}, Path(source_file) if source_file else None, one_document)
         defaults = Defaults.of(self.settings, layout)
         job = Job(Path(source), Path(target), defaults, Path(report) if report else None)
-        return run_job(job, self._work(ray, workers), on_start, on_result)
-
-    def _work(self, ray: str | None, workers: int | None) -> Work:
         with self._lock:
             knowledge = self.knowledge  # A bad pack or glossary is refused before Ray starts.
+        if ray is None and workers:
+            raise InputError("--workers needs --ray: try --ray local")
         if ray is None:
-            if workers:
-                raise InputError("--workers needs --ray: try --ray local")
-            return partial(work_here, self.stream, self.model, knowledge)
+            return run_job(job, in_process(self.stream, self.model, knowledge), on_start, on_result)
         if self._has_own_parts:
             raise InputError("Ray's workers load the model and the aligner that the settings name")
-        if not find_spec("ray"):
-            raise InputError("--ray needs an extra: pip install '.[ray]'")
-        from explicitate.batch.cluster import work_on_ray
-
-        return partial(work_on_ray, ray, workers, self.settings)
+        return run_job(job, on_ray(ray, workers, self.settings), on_start, on_result)
 
     def entities_used(self, source: str | PathLike[str]) -> list[Entity]:
         """Every entity that a run on this file consults, the gazetteer's apart.
@@ -225,6 +219,7 @@ class Explicitator:
     def close(self) -> None:
         with self._lock:
             self.model.close()
+            # Dropping the cached properties lets a later call load them again.
             vars(self).pop("_system", None)
             vars(self).pop("assistant", None)
             if knowledge := vars(self).pop("knowledge", None):

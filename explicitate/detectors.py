@@ -19,6 +19,7 @@ from explicitate.tools.clues import Clue, gather_clues
 from explicitate.tools.findings import Finding, conclude
 
 NAMES = ("agent", "classifier")
+_POSITIVE = 0.5
 
 Detector = Callable[[Sequence[Pair]], list[Detection]]
 
@@ -58,17 +59,22 @@ def _with_pair_classifier(
 ) -> list[Detection]:
     """It judges whole pairs. In its positives, the features point to the likeliest additions."""
     scores = classifier.predict(pairs)
-    found = iter(find([pair for pair, score in zip(pairs, scores, strict=True) if score >= 0.5]))
-    detections = []
-    for score in scores:
-        own = [one for one in next(found) if one.type in types] if score >= 0.5 else []
-        shortfall = min(max((one.odds for one in own), default=0), 0)
-        marked = conclude([replace(one, odds=one.odds - shortfall) for one in own], types)
-        # The pair classifier knows no types, so where some are asked for, a span must show one.
-        is_wanted = bool(own) or score < 0.5 or set(types) == set(EditType)
-        verdict = {
-            "explicitation": is_wanted and score >= 0.5,
-            "score": round(score * is_wanted, 4),
-        }
-        detections.append(marked.model_copy(update=verdict))
-    return detections
+    positives = [pair for pair, score in zip(pairs, scores, strict=True) if score >= _POSITIVE]
+    found = iter(find(positives))
+    return [
+        _marked(score, next(found), types)
+        if score >= _POSITIVE
+        else Detection(explicitation=False, score=round(score, 4))
+        for score in scores
+    ]
+
+
+def _marked(score: float, findings: list[Finding], types: Collection[EditType]) -> Detection:
+    """A positive pair's verdict. The odds are raised until its likeliest addition gets a span."""
+    wanted = [one for one in findings if one.type in types]
+    shortfall = min(max((one.odds for one in wanted), default=0), 0)
+    marked = conclude([replace(one, odds=one.odds - shortfall) for one in wanted], types)
+    # The pair classifier knows no types, so where some are asked for, a span must show one.
+    is_found = bool(wanted) or set(types) == set(EditType)
+    verdict = {"explicitation": is_found, "score": round(score * is_found, 4)}
+    return marked.model_copy(update=verdict)

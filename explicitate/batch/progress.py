@@ -52,7 +52,7 @@ class Progress:
         with self._db:
             for position, segment in enumerate(segments):
                 if isinstance(segment, Unreadable):
-                    self._put(position, Result.failed(segment.translation, segment.error))
+                    self._put(position, segment.result)
                 else:
                     data = _SEGMENT.dump_json(segment, exclude_defaults=True)
                     row = {"position": position, "doc": segment.doc, "data": data}

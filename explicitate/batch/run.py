@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
 
 from explicitate import formats
 from explicitate.batch.job import Job, resuming
@@ -14,9 +13,7 @@ from explicitate.core.files import replacing
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.formats.base import SourceFile, Unreadable
-from explicitate.knowledge.base import KnowledgeBase
-from explicitate.llm.protocol import LanguageModel, Usage
-from explicitate.systems import System
+from explicitate.llm.protocol import Usage
 
 log = logging.getLogger(__name__)
 
@@ -53,21 +50,6 @@ def run_job(
         summary.failed_names = progress.count_names("failed")
     summary.seconds = time.monotonic() - started
     return summary
-
-
-def work_here(
-    system: System,
-    model: LanguageModel,
-    knowledge: KnowledgeBase,
-    progress: Progress,
-    units: list[Unit],
-    watch: Watch,
-) -> Usage:
-    before = copy(model.usage)
-    knowledge.take_unfetched()  # Those of earlier calls.
-    for unit in units:
-        progress.save(unit, watch(system(progress.segments(unit))), knowledge.take_unfetched)
-    return model.usage - before
 
 
 def _plausible(file: SourceFile, job: Job) -> Iterator[Segment | Unreadable]:

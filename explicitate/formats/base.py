@@ -54,6 +54,10 @@ class Unreadable(NamedTuple):
     """The place and the cause: "line 3: not JSON"."""
     translation: str = ""
 
+    @property
+    def result(self) -> Result:
+        return Result.failed(self.translation, self.error)
+
 
 class SourceFile(Protocol):
     """Built from `(path, defaults)`. A file that is wrong as a whole raises `InputError`."""

@@ -48,7 +48,7 @@ class Delimited(Rows):
                     continue
                 translation = self._read(line).fields.get("translation", "")
                 for name, place in places.items():
-                    cell = _inert(flat(addition.get(name)), translation)
+                    cell = _cell(flat(addition.get(name)), translation)
                     cells[place] = merged(name, cells[place], cell)
             yield self._joined(cells) + end
 
@@ -65,10 +65,13 @@ def _is_filled(line: Line) -> bool:
     return any(cell.strip() for cell in line.cells)
 
 
-def _inert(value: object, translation: str) -> str:
-    """A cell that no spreadsheet runs. The dash that opens the user's line of dialogue stays."""
+def _cell(value: object, translation: str) -> str:
+    """An added value as text. The dash that opens the user's line of dialogue stays."""
     if not isinstance(value, str):
         return "" if value is None else str(value)
-    is_dialogue = _DIALOGUE.match(value) and _DIALOGUE.match(translation)
-    is_formula = value.lstrip(" ").startswith(FORMULA_STARTS) and not is_dialogue
-    return f"'{value}" if is_formula else value
+    return value if _DIALOGUE.match(value) and _DIALOGUE.match(translation) else inert(value)
+
+
+def inert(cell: str) -> str:
+    """The cell, marked as text if a spreadsheet would run it."""
+    return f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell

@@ -30,7 +30,7 @@ def footnote(note):
 
 
 def result(segment, script):
-    """Edits each name's first mention, even a protected one, as the plain baseline would."""
+    """Edits each name's first mention, even a protected one, as an HTTP client could."""
     if not isinstance(segment, Segment):
         return Result(translation="", text="", error=segment.error)
     text = segment.translation

@@ -45,7 +45,8 @@ class Conversation:
         """The reply's events. Closing the generator before its `Text` stops the reply."""
         if len(message) > MAX_MESSAGE:
             raise InputError(f"a message may have {MAX_MESSAGE:,} characters at most")
-        message = Segment(message.replace("\r\n", "\n").strip()).translation  # Is it Unicode?
+        # A segment refuses text that is not valid Unicode.
+        message = Segment(message.replace("\r\n", "\n").strip()).translation
         if not message:
             raise InputError("the message is empty")
         with self._alone():

@@ -17,9 +17,8 @@ def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") ->
     is_here = is_vague(name) or (passage and refer(name, passage.result, desk.focus))
     spans = editor.find(name, must_be_clear=True) if is_here else []
     locale, lines = desk.state.audience.locale, []
-    for term in [name_at(span, desk.passage.result) for span in spans] or [
-        name.removeprefix("the ")
-    ]:
+    terms = [name_at(span, desk.passage.result) for span in spans]
+    for term in terms or [name.removeprefix("the ")]:
         # A narrower rule would beat the new one, and a wording suits one language only.
         old = desk.means.knowledge.glossary.rule(term, locale)
         audience = (old and old.audience) or (Locale(locale.language) if wording else None)

@@ -39,9 +39,8 @@ class Tools:
         """Give the reason or source for a gloss, or for leaving a name alone."""
         desk = self._desk
         spans = self._editor.find(name, may_be_none=True)
-        return "\n".join(answers.why(s, desk.passage) for s in spans) or answers.summary(
-            desk.passage
-        )
+        reasons = "\n".join(answers.why(span, desk.passage) for span in spans)
+        return reasons or answers.summary(desk.passage)
 
     def look_up(self, name: str) -> str:
         """Answer who, what or where something is. Changes nothing."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from explicitate.agents.reviser.subject import matched
 from explicitate.api import Explicitator
 from explicitate.app.http.routing import Body
 from explicitate.core.errors import InputError
@@ -82,17 +83,11 @@ def checked(result: Result | None, segment: Segment) -> Result:
     """A client's result, if it is one for this segment. Its `text` follows from its edits."""
     if result is None:
         return Result.of(segment.translation)
-    text = result.translation
-    if text != segment.translation and not segment.needs_translation:
-        raise InputError("the result belongs to another passage")
+    text = matched(segment, result).translation
     for edit in result.edits:
         around = f"{edit.before or ''}{text[edit.start : edit.end]}{edit.after or ''}"
         if (edit.before or edit.after) and edit.text != around:
             raise InputError(f"the edit at {edit.start}-{edit.end} does not fit its words")
     if any(not 0 <= skip.start <= skip.end <= len(text) for skip in result.skipped):
         raise InputError("a skipped name is out of range")
-    try:
-        rebuilt = Result.of(text, result.edits, result.skipped)
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    return rebuilt.model_copy(update={"error": result.error})
+    return Result.of(text, result.edits, result.skipped).model_copy(update={"error": result.error})

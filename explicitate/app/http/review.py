@@ -150,7 +150,7 @@ def export(export: Export, service: Served) -> Response:
                 f"there are {len(segments)} passages, and {len(export.results)} results"
             )
         results = [
-            checked(result, segment) if isinstance(segment, Segment) else _unread(segment)
+            checked(result, segment) if isinstance(segment, Segment) else segment.result
             for result, segment in zip(export.results, segments, strict=True)
         ]
         for indices in _documents(segments):
@@ -173,8 +173,4 @@ def _documents(segments: list[Segment | Unreadable]) -> list[list[int]]:
 def _passage(segment: Segment | Unreadable) -> Passage:
     if isinstance(segment, Segment):
         return Passage.of(segment)
-    return Passage(translation=segment.translation, audience="en", result=_unread(segment))
-
-
-def _unread(segment: Unreadable) -> Result:
-    return Result.failed(segment.translation, segment.error)
+    return Passage(translation=segment.translation, audience="en", result=segment.result)

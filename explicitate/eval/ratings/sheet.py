@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from explicitate.core.errors import InputError
-from explicitate.core.table import FORMULA_STARTS, column_key, read_table
+from explicitate.core.table import column_key, read_table
+from explicitate.formats.table import inert
 
 QUESTIONS = ("needed", "right", "fits")
 MODEL_LABEL = "model-labelled: "
@@ -35,11 +36,7 @@ def write_sheet(rows: Iterable[Row], path: Path) -> None:
         writer.writerow(_COLUMNS)
         for row in rows:
             answers = [{True: "yes", False: "no", None: ""}[row.ratings.get(q)] for q in QUESTIONS]
-            writer.writerow(map(_inert, [row.item, row.readers, row.passage, *answers, row.rater]))
-
-
-def _inert(cell: str) -> str:
-    return f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+            writer.writerow(map(inert, [row.item, row.readers, row.passage, *answers, row.rater]))
 
 
 def read_sheet(path: Path) -> list[Row]:

@@ -16,7 +16,7 @@ from explicitate.formats.base import Defaults
 from explicitate.formats.documents.embedded import HTML, OBJECT, PRINTF, read_embedded
 from explicitate.formats.documents.original import Original
 from explicitate.formats.documents.passage import Passage, Piece, Role, Splice
-from explicitate.formats.documents.wording import account, is_writable
+from explicitate.formats.documents.wording import account
 from explicitate.formats.documents.xmltree import Element, characters
 
 logger = logging.getLogger(__name__)
@@ -54,8 +54,8 @@ class Message:
     def changes(self, result: Result) -> "Changes":
         changes = Changes([], [])
         for edit in result.edits:
-            if not self.is_locked and is_writable(edit, self.passage.protected):
-                changes.splices.extend(map(self._escaped, self.passage.splices(edit)))
+            if not self.is_locked and (splices := list(self.passage.splices(edit))):
+                changes.splices.extend(map(self._escaped, splices))
                 changes.notes.append(" ".join(account(edit, result.translation)))
         return changes
 

@@ -19,7 +19,7 @@ def one_line(text: str) -> str:
 
 
 def is_writable(edit: Edit, protected: Iterable[Span]) -> bool:
-    """The `plain` baseline rewrites whatever it likes, which must not break a file."""
+    """No system edits protected text, but an HTTP client may send any result to be written."""
     return not any(Span(edit.start, edit.end).overlaps(span) for span in protected)
 
 

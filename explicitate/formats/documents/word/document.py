@@ -2,7 +2,10 @@
 
 import shutil
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
+
+from docx.document import Document
 
 from explicitate.core.result import Result
 from explicitate.formats.base import Defaults
@@ -12,15 +15,22 @@ from explicitate.formats.documents.passage import Passage, Piece, Role
 from explicitate.formats.documents.scripts import shifted
 from explicitate.formats.documents.word.package import open_document, order_footnotes
 from explicitate.formats.documents.word.paragraphs import Content, paragraphs
-from explicitate.formats.documents.word.revisions import Reviser
+from explicitate.formats.documents.word.revisions import ChangeTracker
 from explicitate.formats.documents.wording import is_writable
 
 
 class WordDocument:
     def __init__(self, path: Path, defaults: Defaults) -> None:
         self._path = path
-        passages = map(_passage, paragraphs(open_document(path)))
-        self.segments = [prose(p, path, defaults) for p in passages if p.has_words]
+        _, found = self._parsed
+        self.segments = [prose(passage, path, defaults) for _, passage in found]
+
+    @cached_property
+    def _parsed(self) -> tuple[Document, list[tuple[list[Content], Passage]]]:
+        """The document, and those of its paragraphs that have words."""
+        document = open_document(self._path)
+        found = ((contents, _passage(contents)) for contents in paragraphs(document))
+        return document, [(contents, passage) for contents, passage in found if passage.has_words]
 
     def write(self, results: Iterable[Result], draft: Path) -> None:
         edits = [
@@ -30,12 +40,12 @@ class WordDocument:
         if not any(edits):
             shutil.copyfile(self._path, draft)
             return
-        document = open_document(self._path)
-        found = [contents for contents in paragraphs(document) if _passage(contents).has_words]
-        reviser = Reviser(document)
-        for contents, own in zip(found, edits, strict=True):
+        document, found = self._parsed
+        del self._parsed  # Writing changes the tree, so another write starts from the file.
+        tracker = ChangeTracker(document)
+        for (contents, _), own in zip(found, edits, strict=True):
             if own:
-                reviser.revise(contents, own)
+                tracker.write(contents, own)
         if any(edit.note for own in edits for edit in own):
             order_footnotes(document)
         document.save(str(draft))

@@ -17,7 +17,7 @@ from explicitate.formats.documents.wording import AUTHOR, account, one_line
 _FOOTNOTE_IDS = 100_000
 
 
-class Reviser:
+class ChangeTracker:
     """It gives no dates, so that the same edits make the same document."""
 
     def __init__(self, document: Document) -> None:
@@ -27,7 +27,7 @@ class Reviser:
         self._ids = free_ids(marked, above=_FOOTNOTE_IDS)
         self._styles = {name.lower(): id for id, name in style_names(document).items()}
 
-    def revise(self, contents: list[Content], edits: list[Edit]) -> None:
+    def write(self, contents: list[Content], edits: list[Edit]) -> None:
         translation = "".join(content.text for content in contents)
         contents = _cut(contents, sorted({at for edit in edits for at in (edit.start, edit.end)}))
         offsets = list(accumulate((len(content.text) for content in contents), initial=0))
