@@ -118,6 +118,20 @@ def test_a_terminal_is_asked_for_consent_once(home):
     assert "online" not in in_terminal(b"")
 
 
+def test_text_that_needs_no_model_imports_none_and_leaves_torch_importable():
+    code = """if True:
+        import contextlib, importlib.util, sys
+        from explicitate.app.cli import main
+        with contextlib.suppress(SystemExit):
+            main()
+        assert not {"torch", "transformers", "spacy.lang.fr"} & set(sys.modules)
+        assert importlib.util.find_spec("torch")
+    """
+    text = ["She ran 10 km to Paris, on the route.", "--source", "Elle a couru 10 km à Paris."]
+    command = [sys.executable, "-c", code, "text", *text, "--from", "fr", "--offline"]
+    assert "10 km (6.2 miles)" in subprocess.check_output(command, text=True)
+
+
 def test_help_imports_nothing_heavy():
     heavy = {"torch", "spacy", "pydantic", "langgraph"}
     code = f"import sys, explicitate.app.cli; print({heavy} & set(sys.modules))"

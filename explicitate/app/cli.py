@@ -1,5 +1,7 @@
 """The command line. Commands import what they need, so that `--help` answers at once."""
 
+import atexit
+import gc
 import io
 import logging
 import sqlite3
@@ -20,6 +22,7 @@ from explicitate.app import (
     run,
     serve,
     study,
+    translationese,
 )
 from explicitate.app.display import notice
 from explicitate.core.errors import ExplicitateError, InputError
@@ -37,6 +40,7 @@ app.add_typer(detect.app)
 app.add_typer(classifier.app)
 app.add_typer(serve.app)
 app.add_typer(kb.app, name="kb")
+app.add_typer(translationese.app, name="translationese")
 evaluate.app.add_typer(study.app)
 evaluate.app.add_typer(rate.app)
 app.add_typer(evaluate.app, name="eval")
@@ -63,6 +67,10 @@ app.command()(evaluate.compare)
 
 
 def main() -> None:
+    # Libraries and word lists are a million objects that stay: by default, a short run spends a
+    # quarter of its time in searching them for garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale, results hold any letter.
     log = logging.getLogger("explicitate")

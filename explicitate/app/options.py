@@ -187,7 +187,10 @@ def explicitator(context: Context) -> "Explicitator":
 
     agreed = with_consent(settings(context))
     from explicitate.api import Explicitator
+    from explicitate.languages.pipelines import keep_torch_out_of_spacy
 
+    if not agreed.spacy_pipeline:
+        keep_torch_out_of_spacy()
     return Explicitator(agreed)
 
 

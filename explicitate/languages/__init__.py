@@ -4,28 +4,29 @@ import re
 import unicodedata
 from collections.abc import Container
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import babel
 import simplemma
 import wordfreq
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from explicitate.core.errors import InputError
 from explicitate.knowledge.entity import name_key
 from explicitate.languages.english import ENGLISH
 from explicitate.languages.french import FRENCH
 from explicitate.languages.german import GERMAN
 from explicitate.languages.grammar import Grammar
 from explicitate.languages.italian import ITALIAN
+from explicitate.languages.pipelines import blank_pipeline, stop_list, trained_pipeline
 from explicitate.languages.portuguese import PORTUGUESE
 from explicitate.languages.spanish import SPANISH
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
-    from spacy.tokenizer import Tokenizer
     from spacy.tokens import Doc
+
+__all__ = ["GRAMMARS", "Language", "language", "trained_pipeline"]
 
 GRAMMARS = {
     "en": ENGLISH,
@@ -37,11 +38,8 @@ GRAMMARS = {
 }
 # wordfreq and spaCy split these with further packages.
 _NEED_SEGMENTER = {"ja", "ko", "th", "vi", "zh"}
-# A footnote's marker stands tight against its word: "Vell's[1]".
-_INFIXES = [r"[\[\]()]", r"['’]s(?=\[)"]
 _NATIVE_ZIPF = 2.5
 _EVERYDAY_ZIPF = 3.5
-_DICTIONARIES = DefaultDictionaryFactory()
 _WORDS_KEPT = wordfreq.CACHE_SIZE = 20_000
 """In each cache, so that memory stays flat over a long run."""
 
@@ -57,15 +55,7 @@ class Language:
 
     @cached_property
     def nlp(self) -> "Pipeline":
-        import spacy
-
-        try:
-            nlp = spacy.blank("xx" if self.code in _NEED_SEGMENTER else self.code)
-        except ImportError:
-            nlp = spacy.blank("xx")
-        infixes = spacy.util.compile_infix_regex([*(nlp.Defaults.infixes or []), *_INFIXES])
-        cast("Tokenizer", nlp.tokenizer).infix_finditer = infixes.finditer
-        nlp.add_pipe("sentencizer")
+        nlp = blank_pipeline("xx" if self.code in _NEED_SEGMENTER else self.code)
         self._most_words = len(nlp.vocab) + _WORDS_KEPT
         return nlp
 
@@ -77,7 +67,9 @@ class Language:
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        return self._closed_classes | self.nlp.Defaults.stop_words
+        if self.code in GRAMMARS:
+            return self._closed_classes | stop_list(self.code)
+        return frozenset(self.nlp.Defaults.stop_words)
 
     @cached_property
     def function_words(self) -> frozenset[str]:
@@ -160,7 +152,9 @@ class Language:
 
     @cached_property
     def _dictionary(self) -> Container[str]:
-        return _DICTIONARIES.get_dictionary(self.code) if self.code in SUPPORTED_LANGUAGES else ()
+        if self.code not in SUPPORTED_LANGUAGES:
+            return ()
+        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.code)  # The lemmatiser's own copy.
 
     def _lemma(self, word: str) -> str:
         word = unicodedata.normalize("NFC", word)
@@ -172,16 +166,6 @@ class Language:
 @cache
 def language(code: str) -> Language:
     return Language(code)
-
-
-@cache
-def trained_pipeline(name: str) -> "Pipeline":
-    import spacy
-
-    try:
-        return spacy.load(name)
-    except OSError:
-        raise InputError(f"no spaCy pipeline {name}: run python -m spacy download {name}") from None
 
 
 @lru_cache(maxsize=_WORDS_KEPT)
