@@ -96,7 +96,8 @@ class KnowledgeBase:
         return self._gazetteer.find(name)
 
     def get(self, ids: Iterable[str]) -> dict[str, Entity]:
-        ids = list(dict.fromkeys(ids))
+        if not (ids := list(dict.fromkeys(ids))):
+            return {}
         layers = [layer.get(ids) for layer in (self._gazetteer, *self._layers)]
         if self._used is not None:
             self._used.update(id for layer in layers[1:] for id in layer)

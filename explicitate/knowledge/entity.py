@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -25,6 +26,7 @@ _SEPARATORS = re.compile(r"[\s\-‐-―_'’‘`ʼ]+")
 _PLAIN_LETTERS = str.maketrans("łøđħıð", "lodhid")
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The form under which a name is indexed: no case, accents, stops or hyphens."""
     letters = _MARKS.sub("", unicodedata.normalize("NFKD", name).casefold())
@@ -63,23 +65,24 @@ class Office(_Record):
 class Entity(_Record):
     """Every field but `id` may be missing. Mappings are by language, `mul` standing for all."""
 
+    # Factories, since pydantic would deep-copy a literal default for every entity that it reads.
     id: str = Field(min_length=1)
     source: str = "pack"
     url: str | None = None
-    labels: dict[str, str] = {}
-    aliases: dict[str, list[str]] = {}
-    descriptions: dict[str, str] = {}
-    titles: dict[str, str] = {}
-    summaries: dict[str, Summary] = {}
-    claims: dict[str, list[str]] = {}
-    offices: list[Office] = []
+    labels: dict[str, str] = Field(default_factory=dict)
+    aliases: dict[str, list[str]] = Field(default_factory=dict)
+    descriptions: dict[str, str] = Field(default_factory=dict)
+    titles: dict[str, str] = Field(default_factory=dict)
+    summaries: dict[str, Summary] = Field(default_factory=dict)
+    claims: dict[str, list[str]] = Field(default_factory=dict)
+    offices: list[Office] = Field(default_factory=list)
     country_code: str | None = None
     """ISO 3166-1 alpha-2, if this entity is a country."""
     population: int | None = None
     sitelinks: int | None = None
     """The number of Wikipedia editions with an article."""
-    article_bytes: dict[str, int] = {}
-    incoming_links: dict[str, int] = {}
+    article_bytes: dict[str, int] = Field(default_factory=dict)
+    incoming_links: dict[str, int] = Field(default_factory=dict)
 
     @property
     def is_class(self) -> bool:

@@ -5,9 +5,9 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 
+from explicitate.core.segment import batches
 from explicitate.core.sqlite import connect, temporary
 from explicitate.knowledge.entity import Entity, name_key
 
@@ -45,7 +45,9 @@ class Store:
 
     def find(self, name: str) -> list[Entity]:
         """The entities that go by this name in any language."""
-        return list(self.get(self.ids(name)).values())
+        query = "SELECT data FROM names JOIN entities USING (id) WHERE key = ? ORDER BY id"
+        rows = self._db.execute(query, [name_key(name)])
+        return [Entity.model_validate_json(data) for (data,) in rows]
 
     def ids(self, name: str) -> list[str]:
         rows = self._db.execute("SELECT id FROM names WHERE key = ?", [name_key(name)])
@@ -53,10 +55,10 @@ class Store:
 
     def put(self, entities: Iterable[Entity]) -> int:
         """Add entities, all or none, merging each into what is stored. Returns their number."""
-        count, stream = 0, iter(entities)
+        count = 0
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
-            while batch := list(islice(stream, _WRITE_BATCH)):
+            for batch in batches(entities, _WRITE_BATCH):
                 self._write(batch)
                 count += len(batch)
         return count
