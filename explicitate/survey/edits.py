@@ -16,6 +16,7 @@ from explicitate.glosses.terms import typed
 from explicitate.glosses.verbatim import plain_glosses
 from explicitate.knowledge.entity import name_key
 from explicitate.survey.case import Case
+from explicitate.survey.reasons import unfamiliar
 from explicitate.survey.room import Room
 from explicitate.survey.sheet import Sheet
 
@@ -131,12 +132,12 @@ def edit_of(case: Case, gloss: Gloss, fit: Fit | None) -> Edit:
     """Without a fit, the gloss replaces the name."""
     assert case.sense
     span: Span = fit.span if fit else case.span
-    readers = case.segment.audience.locale
-    reason = f"Unfamiliar to {readers} readers: {case.distance(case.sense)}."
+    segment = case.segment
+    reason = unfamiliar(case.distance(case.sense), segment.audience.locale, segment.source_locale)
     return Edit(
         start=span.start,
         end=span.end,
-        text=fit.before + span.of(case.segment.translation) + fit.after if fit else gloss.text,
+        text=fit.before + span.of(segment.translation) + fit.after if fit else gloss.text,
         style=Style.ADD if fit else Style.REPLACE,
         before=fit and fit.before,
         after=fit and fit.after,

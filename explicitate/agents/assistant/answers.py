@@ -12,7 +12,6 @@ from explicitate.core.result import Edit, Evidence, Result
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
-from explicitate.tools.distance import measure_distance
 from explicitate.tools.facts import lead_evidence, with_article
 from explicitate.tools.lookup import Sense
 
@@ -65,20 +64,11 @@ def described(edit: Edit, result: Result) -> str:
 
 def why(span: Span, passage: Passage) -> str:
     """Why words have their edit, or have none."""
-    result, segment = passage.result, passage.segment
+    result = passage.result
     name = name_at(span, result)
     for edit in (edit for edit in result.edits if span_of(edit).overlaps(span)):
-        origin = segment.source_locale
-        gap = measure_distance(name, segment.audience.locale, origin).gap
-        # What follows a reason's colon is raw signals.
-        reason = (edit.reason or "No reason was recorded").partition(": ")[0].removesuffix(".")
-        lines = [f"I explained “{name}”. {reason}."]
-        if origin and edit.entity and gap >= 0.5:
-            lines[0] += (
-                f" The name is about {float(f'{10**gap:.1g}'):,.0f} times as common in "
-                f"{origin.language_name} as in {segment.audience.locale.language_name}."
-            )
-        return "\n".join([*lines, *map(_quoted, edit.evidence)])
+        said = f"I explained “{name}”. {edit.reason or 'No reason was recorded.'}"
+        return "\n".join([said, *map(_quoted, edit.evidence)])
     for skip in (skip for skip in result.skipped if span_of(skip).overlaps(span)):
         return f"I left “{name}” alone: {LEFT_ALONE[skip.reason]}."
     return f"I left “{name}” alone: I did not take it for a name or a foreign term."
