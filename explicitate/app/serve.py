@@ -30,6 +30,9 @@ def serve(
         str | None,
         typer.Option(help="What callers must send.", envvar="EXPLICITATE_TOKEN", metavar="SECRET"),
     ] = None,
+    save_rules: Annotated[
+        bool, typer.Option("--save-rules", help="Put chat's rules in the glossary, for all users.")
+    ] = False,
 ) -> None:
     """Serve the review page and the HTTP interface."""
     from explicitate.app.http.guards import is_loopback
@@ -44,7 +47,7 @@ def serve(
         from explicitate.app.http.application import create_app
 
         config = uvicorn.Config(
-            create_app(explicitator, token),
+            create_app(explicitator, token, saves_rules=save_rules),
             log_level="warning",
             ws="none",
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,

@@ -14,8 +14,10 @@ from explicitate.formats.base import Defaults
 
 
 class Service:
-    def __init__(self, explicitator: Explicitator) -> None:
+    def __init__(self, explicitator: Explicitator, *, saves_rules: bool = False) -> None:
         self.explicitator = explicitator
+        self.saves_rules = saves_rules
+        """Whether one caller's rule in chat goes in the glossary, and so holds for all."""
         self.defaults = Defaults.of(explicitator.settings)
         self._batch_size = explicitator.settings.batch_size
         # Nobody is there to be told which names were withheld, so they must not pile up.

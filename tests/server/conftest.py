@@ -31,9 +31,9 @@ def serve(home):
     """Starts a server on the invented world, and gives a client for it."""
     with ExitStack() as stack:
 
-        def serve(model=None, token=None, **settings):
+        def serve(model=None, token=None, saves_rules=False, **settings):
             own = stack.enter_context(explicitator(home, model, **settings))
-            url = stack.enter_context(serving(create_app(own, token)))
+            url = stack.enter_context(serving(create_app(own, token, saves_rules=saves_rules)))
             return stack.enter_context(httpx.Client(base_url=url, timeout=60, trust_env=False))
 
         yield serve

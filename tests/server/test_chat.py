@@ -3,6 +3,7 @@ import threading
 import pytest
 from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
+from tests.assistant.conftest import Listener
 from tests.server.conftest import ChattingModel, events
 
 RIVER = '"They crossed the Vourze at dawn."'
@@ -41,6 +42,28 @@ def test_a_conversation_outlives_the_server_until_it_is_deleted(client, serve):
     assert later.delete(f"/v1/chat/{id}").status_code == 204
     assert later.get(f"/v1/chat/{id}/transcript").status_code == 404
     assert later.post("/v1/chat", json={"message": "hi", "conversation": id}).status_code == 404
+
+
+@pytest.mark.parametrize("saves_rules", [False, True])
+def test_a_rule_reaches_other_users_only_if_the_server_saves_rules(serve, home, saves_rules):
+    def is_glossed(client, **fields):
+        return "river" in say(client, RIVER, **fields)[1]["revised"]["result"]["text"]
+
+    model, rule = Listener(), "always leave Vourze alone"
+    call = {"tool": "save_rule", "name": "Vourze", "rule": "leave alone", "gloss": ""}
+    model.routes = {rule: [call], "undo": [{"tool": "undo"}]}
+    client = serve(model, saves_rules=saves_rules)
+    id, reply = say(client, rule)
+    assert ("this conversation only" in reply["text"]["text"]) != saves_rules
+    assert not is_glossed(client, conversation=id)
+    row = client.post("/v1/explicitate", json={"translation": RIVER.strip('"')}).json()
+    assert is_glossed(client) == bool(row["edits"]) != saves_rules
+    assert (home / "glossary.csv").exists() == saves_rules
+    restarted = serve(model, saves_rules=saves_rules)
+    assert not is_glossed(restarted, conversation=id)
+    for _ in ("the passage", "the rule"):
+        say(restarted, "undo", conversation=id)
+    assert is_glossed(restarted, conversation=id)
 
 
 def test_a_bad_message_is_refused_before_the_stream(client):

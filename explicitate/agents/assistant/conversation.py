@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Event as Signal
 from threading import Lock, Thread
@@ -9,7 +10,7 @@ from threading import Lock, Thread
 from explicitate.agents.assistant.desk import Desk, Means
 from explicitate.agents.assistant.events import Draft, Event, Progress, Revised, Text
 from explicitate.agents.assistant.graph import reply
-from explicitate.agents.assistant.rules import save_rules
+from explicitate.agents.assistant.rules import following, save_rules
 from explicitate.agents.assistant.state import Passage, Record, Turn
 from explicitate.agents.assistant.storage import Storage
 from explicitate.agents.reviser.subject import matched
@@ -41,8 +42,11 @@ class Conversation:
     def turns(self) -> list[Turn]:
         return list(self._record.turns)
 
-    def send(self, message: str) -> Generator[Event, None, None]:
-        """The reply's events. Closing the generator before its `Text` stops the reply."""
+    def send(self, message: str, *, saves_rules: bool = True) -> Generator[Event, None, None]:
+        """The reply's events. Closing the generator before its `Text` stops the reply.
+
+        Without `saves_rules`, a rule stays out of the glossary and holds in this conversation only.
+        """
         if len(message) > MAX_MESSAGE:
             raise InputError(f"a message may have {MAX_MESSAGE:,} characters at most")
         # A segment refuses text that is not valid Unicode.
@@ -51,7 +55,7 @@ class Conversation:
             raise InputError("the message is empty")
         with self._alone():
             self._stop = Signal()
-            return self._turn(message, self._stop)
+            return self._turn(message, saves_rules, self._stop)
 
     def stop(self) -> None:
         """End the reply that is under way, from any thread."""
@@ -91,12 +95,13 @@ class Conversation:
         """Save it no more."""
         self._storage = None
 
-    def _turn(self, message: str, stop: Signal) -> Generator[Event, None, None]:
+    def _turn(self, message: str, saves_rules: bool, stop: Signal) -> Generator[Event, None, None]:
         with self._alone():
             before = self._record
             queue: _Queue = SimpleQueue()
             # In its own thread, even a model that is loading cannot keep the user waiting.
-            Thread(target=self._work, args=(message, before, queue, stop), daemon=True).start()
+            work = partial(self._work, message, before, saves_rules, queue, stop)
+            Thread(target=work, daemon=True).start()
             try:
                 outcome = yield from _relay(queue, stop)
             finally:
@@ -112,16 +117,19 @@ class Conversation:
             yield after.shown(before.state)
         yield Text(text=said)
 
-    def _work(self, message: str, record: Record, queue: _Queue, stop: Signal) -> None:
+    def _work(
+        self, message: str, record: Record, saves_rules: bool, queue: _Queue, stop: Signal
+    ) -> None:
         watcher = Watcher(stop, lambda text: queue.put(Draft(text=text)))
 
         def report(text: str) -> None:
             watcher.check()
             queue.put(Progress(text=text))
 
+        means = self._means
         try:
-            with self._means.lock, watching(watcher):
-                desk = Desk(record, self._means, report)
+            with means.lock, watching(watcher), following(record.state.own_rules, means.knowledge):
+                desk = Desk(record, means, report, saves_rules)
                 queue.put((desk, reply(message, desk)))
         except StoppedError:
             pass

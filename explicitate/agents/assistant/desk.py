@@ -37,8 +37,10 @@ class Means(NamedTuple):
 
 
 class Desk:
-    def __init__(self, record: Record, means: Means, report: Callable[[str], None]) -> None:
-        self.means, self.report = means, report
+    def __init__(
+        self, record: Record, means: Means, report: Callable[[str], None], saves_rules: bool = False
+    ) -> None:
+        self.means, self.report, self.saves_rules = means, report, saves_rules
         self._record = record
         self.state, self.focus, self.last_call = record.state, record.focus, record.last_call
         self.shows_passage = False

@@ -1,14 +1,16 @@
-"""Lasting rules, which go in the glossary when the turn ends, and come out again on an undo."""
+"""Lasting rules, in the glossary or in one conversation. They hold from the next turn on."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from explicitate.agents.assistant.desk import Means
 from explicitate.agents.assistant.editing import Editor
 from explicitate.agents.assistant.referring import is_vague, name_at, refer
-from explicitate.agents.assistant.state import Amendment, State
+from explicitate.agents.assistant.state import State
 from explicitate.agents.reviser.changes import CannotReviseError, Explain, Reject, Reword
 from explicitate.core.locale import Locale
-from explicitate.knowledge.glossary import Rule, check_cells, glossary_path
+from explicitate.knowledge.base import KnowledgeBase
+from explicitate.knowledge.glossary import Glossary, Rule, check_cells, glossary_path
 
 
 def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") -> str:
@@ -23,7 +25,7 @@ def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") ->
         old = desk.means.knowledge.glossary.rule(term, locale)
         audience = (old and old.audience) or (Locale(locale.language) if wording else None)
         rule = check_cells(Rule(term, explain, wording or None, audience))
-        desk.state = desk.state.but(amendments=(*desk.state.amendments, Amendment(rule=rule)))
+        desk.state = desk.state.with_rule(rule, is_saved=desk.saves_rules)
         how = f"explain “{term}”" + (f" as “{wording}”" if wording else "")
         lines.append(f"From now on I will {how if explain else f'leave “{term}” alone'}.")
     for start, end in spans:
@@ -32,18 +34,32 @@ def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") ->
                 desk.revise(Reword(start=start, end=end, wording=wording))
             else:
                 desk.revise((Explain if explain else Reject)(start=start, end=end))
+    if not desk.saves_rules:
+        return f"{' '.join(lines)} That holds in this conversation only."
     return f"{' '.join(lines)} That is saved in {glossary_path(desk.means.settings).name}."
+
+
+@contextmanager
+def following(rules: Sequence[Rule], knowledge: KnowledgeBase) -> Iterator[None]:
+    """Lay a conversation's own rules over the glossary. Others must be locked out meanwhile."""
+    shared = knowledge.glossary
+    if rules:
+        knowledge.glossary = Glossary([*shared, *rules])
+    try:
+        yield
+    finally:
+        knowledge.glossary = shared
 
 
 def save_rules(before: State, after: State, means: Means) -> State:
     """Bring the glossary from one state to the next, which learns what its new rules replaced."""
     if before.amendments == after.amendments:
         return after
-    glossary, settings = means.knowledge.glossary, means.settings
     pairs = zip(before.amendments, after.amendments, strict=False)
     kept = next((at for at, (old, new) in enumerate(pairs) if old != new), None)
     kept = min(len(before.amendments), len(after.amendments)) if kept is None else kept
     with means.lock:
+        glossary, settings = means.knowledge.glossary, means.settings
         for old in reversed(before.amendments[kept:]):
             glossary.amend(settings, old.earlier or old.rule, remove=old.earlier is None)
         made = [

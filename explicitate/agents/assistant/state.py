@@ -54,6 +54,15 @@ class State(_Value):
     rejected: frozenset[str] = frozenset()
     """The entities whose glosses the user took out."""
     amendments: tuple[Amendment, ...] = ()
+    own_rules: tuple[Rule, ...] = ()
+    """Those that hold in this conversation only."""
+
+    def with_rule(self, rule: Rule, *, is_saved: bool) -> Self:
+        if not is_saved:
+            return self.but(own_rules=(*self.own_rules, rule))
+        # A rule of its own would hide the saved one.
+        own_rules = tuple(old for old in self.own_rules if old.key != rule.key)
+        return self.but(amendments=(*self.amendments, Amendment(rule=rule)), own_rules=own_rules)
 
     def met(self, name: str) -> list[str]:
         """The explained entities that go by this name, or end in it."""

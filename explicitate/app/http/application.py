@@ -23,9 +23,11 @@ class Health(Body):
     version: str = version("explicitate")
 
 
-def create_app(explicitator: Explicitator, token: str | None = None) -> FastAPI:
+def create_app(
+    explicitator: Explicitator, token: str | None = None, *, saves_rules: bool = False
+) -> FastAPI:
     """Without a token, it answers only to a loopback name."""
-    service = Service(explicitator)
+    service = Service(explicitator, saves_rules=saves_rules)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

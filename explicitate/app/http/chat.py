@@ -69,7 +69,7 @@ def _reply(message: Message, service: Served) -> Iterator[_Reply]:
             conversation = assistant.resume(message.conversation)
     if message.passage:
         conversation.adopt(*message.passage.opened(), message.focus)
-    events = conversation.send(message.message)
+    events = conversation.send(message.message, saves_rules=service.saves_rules)
     try:
         yield _Reply(conversation.id, events)
     finally:
