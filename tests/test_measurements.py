@@ -390,3 +390,7 @@ def test_the_shared_cases():
             assert any(words in span and re.search(pattern, new) for span, new in edited.items())
         assert not any(words in span for words in case.get("leave", []) for span in edited)
         assert not re.search(case.get("never", "(?!)"), result.text)
+
+
+def test_a_soft_hyphen_ends_no_unit():
+    assert find_quantities("We walked 12 mi\xadles, and saw 2 foot\xadballers.", Locale("en")) == []

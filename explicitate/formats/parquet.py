@@ -1,5 +1,6 @@
 """Parquet. Columns pass through with their types; added lists are JSON text."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -10,8 +11,9 @@ import pyarrow.parquet as pq
 
 from explicitate.core.errors import InputError
 from explicitate.core.files import opened
+from explicitate.core.table import column_key
 from explicitate.formats.base import Layout
-from explicitate.formats.rows import Addition, Columns, Row, Rows, flat, merged
+from explicitate.formats.rows import FIELDS, Addition, Columns, Row, Rows, flat, merged
 
 MAX_GROUP_BYTES = 4_000_000_000
 
@@ -23,10 +25,17 @@ _TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
 class Parquet(Rows):
     def __init__(self, path: Path, layout: Layout) -> None:
         super().__init__(path, layout)
+        paths = self._mapped.values()
+        self._named = {*paths, *(path.partition(".")[0] for path in paths)}
+        """The columns that the user has named, in whole or by a nested field."""
         with self._open() as file:
             self._schema = file.schema_arrow
-            if len(set(self._schema.names)) < len(self._schema):
-                raise InputError(f"{path} has two columns of the same name")
+            read = {*FIELDS, *self._named}
+            names = Counter(
+                column_key(n) if column_key(n) in read else n for n in self._schema.names
+            )
+            if twice := [name for name, count in names.items() if count > 1]:
+                raise InputError(f"{path} has two columns of the same name: {twice[0]}")
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             if any(group.total_byte_size > MAX_GROUP_BYTES for group in groups):
                 raise InputError(
@@ -34,10 +43,17 @@ class Parquet(Rows):
                 )
 
     def __iter__(self) -> Iterator[Row]:
-        # Dates only pass through, and Python cannot hold all that Arrow can.
-        names = [field.name for field in self._schema if not pa.types.is_temporal(field.type)]
-        records = (record for batch in self._batches(names) for record in batch.to_pylist())
-        return (self._row(f"row {number}", record) for number, record in enumerate(records, 1))
+        # Python cannot hold all the dates that Arrow can, and most only pass through.
+        names = [
+            field.name
+            for field in self._schema
+            if column_key(field.name) in {"doc", *self._named} or not _has_dates(field.type)
+        ]
+        with self._open() as file:
+            batches = _batches(file, names)
+            records = (r for batch in batches for r in batch.to_pylist(maps_as_pydicts="lossy"))
+            for number, record in enumerate(records, 1):
+                yield _decoded(self._row(f"row {number}", record))
 
     def write(self, additions: Iterable[Addition], columns: Columns, draft: Path) -> None:
         names = self._output_names(self._schema.names, columns)
@@ -48,7 +64,7 @@ class Parquet(Rows):
         schema = pa.schema(fields.values(), metadata)
         stream, group, size = iter(additions), [], 0
         with draft.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
-            for batch in self._batches():
+            for batch in self._whole_batches():
                 added = list(islice(stream, len(batch)))
                 group.append(_extended(batch.rename_columns(names), added, columns, schema))
                 size += group[-1].nbytes
@@ -58,23 +74,43 @@ class Parquet(Rows):
             if group:
                 writer.write_table(pa.Table.from_batches(group))
 
-    def _batches(self, names: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+    def _whole_batches(self) -> Iterator[pa.RecordBatch]:
         with self._open() as file:
-            yield from file.iter_batches(_READ_ROWS, columns=names, use_threads=False)
+            yield from _batches(file)
 
     @contextmanager
     def _open(self) -> Iterator[pq.ParquetFile]:
         with opened(self.path) as file:
             try:
                 yield pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-            except (pa.ArrowException, OSError) as error:
+            except (pa.ArrowException, OSError, OverflowError, UnicodeDecodeError) as error:
                 raise InputError(f"{self.path} is not a sound Parquet file: {error}") from None
+
+
+def _batches(file: pq.ParquetFile, names: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+    yield from file.iter_batches(_READ_ROWS, columns=names, use_threads=False)
+
+
+def _has_dates(kind: pa.DataType) -> bool:
+    parts = (kind.field(at).type for at in range(kind.num_fields))
+    return pa.types.is_temporal(kind) or any(map(_has_dates, parts))
+
+
+def _decoded(row: Row) -> Row:
+    """Some writers store text as bytes, without saying that it is text."""
+    for name in ("translation", "source", "from", "audience"):
+        if isinstance(row.fields.get(name), bytes):
+            row.fields[name] = row.fields[name].decode()
+    return row
 
 
 def _extended(
     batch: pa.RecordBatch, additions: list[Addition], columns: Columns, schema: pa.Schema
 ) -> pa.RecordBatch:
-    batch = batch.filter([addition is not None for addition in additions])
+    if None in additions:
+        # Arrow's `filter` fails on string views.
+        rows = [batch.slice(at, 1) for at, added in enumerate(additions) if added is not None]
+        batch = pa.concat_batches(rows or [batch.slice(0, 0)])
     kept = [addition for addition in additions if addition is not None]
     arrays = dict(zip(batch.schema.names, batch.columns, strict=True))
     for name in columns:

@@ -100,8 +100,8 @@ def segment(row: Mapping[str, Any], defaults: Defaults) -> Segment:
     fields = _by_key(row)
     if "translation" not in fields and "source" not in fields:
         raise InputError('the row has neither "translation" nor "source"')
-    if isinstance(fields.get("doc"), int | float):
-        fields["doc"] = str(fields["doc"])
+    if "doc" in fields and not isinstance(fields["doc"], list | dict):
+        fields["doc"] = str(fields["doc"])  # A number, a date or a UUID.
     if not isinstance(fields.get("context"), str):
         fields["context"] = ""  # Data sets keep all sorts of things under this name.
     values = [fields.get(name, "") for name in FIELDS]
@@ -151,7 +151,7 @@ class RowFile:
 
 def _by_key(record: Mapping[str, Any]) -> dict[str, Any]:
     # NaN, which equals nothing, is how pandas writes a null.
-    return {column_key(k): v for k, v in record.items() if v is not None and v == v}
+    return {column_key(str(k)): v for k, v in record.items() if v is not None and v == v}
 
 
 def _nested(fields: Mapping[str, Any], name: str) -> Any:

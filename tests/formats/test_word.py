@@ -2,6 +2,9 @@ import zipfile
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, nsmap
 from lxml import etree
@@ -171,3 +174,24 @@ def test_raised_and_lowered_figures_stay_apart_from_their_neighbours(tmp_path):
     file.saved({"9 m²": add(after=" (97)")})
     assert accepted(file) == "106 km, CO2, 9 m2 (97)"
     assert "".join(find(file, "//w:r[w:rPr/w:vertAlign]/w:t/text()")) == "622"
+
+
+def test_text_that_google_docs_has_wrapped_is_prose(tmp_path):
+    def control(tag):
+        content = f"<w:sdtContent>{run(f'{tag} by Varnac')}</w:sdtContent>"
+        return f'<w:sdt><w:sdtPr><w:tag w:val="{tag}"/></w:sdtPr>{content}</w:sdt>'
+
+    file = word_file(tmp_path, control("goog_rdk_0"), control("citation"))
+    assert file.protected == ["citation by Varnac"]
+    for _ in range(2):  # A second write starts from the file again.
+        file.saved({"Varnac": add("the painter ")})
+        assert accepted(file) == "goog_rdk_0 by the painter Varnaccitation by Varnac"
+
+
+def test_comments_of_an_undeclared_type_are_refused_before_the_run(tmp_path):
+    document = docx.Document()
+    part = Part(PackURI("/word/comments.xml"), "application/xml", b"<comments/>")
+    document.part.relate_to(part, RELATIONSHIP_TYPE.COMMENTS)
+    document.save(tmp_path / "a.docx")
+    with pytest.raises(InputError, match="broken part"):
+        File(tmp_path / "a.docx")

@@ -68,7 +68,8 @@ def _stands_alone(quantity: Quantity, text: str) -> bool:
     is_letter = end - quantity.name.start == 1
     is_elided = is_letter and after[:1] in {"'", "’", "-", "."} and after[1:].isalpha()
     is_rate = after[:1] == "/" and after[1:].isalpha()
-    is_elided |= is_letter and after[:1].isalpha()
+    # A soft hyphen stands inside a word, as after the "mi" of "miles".
+    is_elided |= (is_letter and after[:1].isalpha()) or after[:1] == "\N{SOFT HYPHEN}"
     return not (before.isalnum() or before in {"°", "#", "_", "^"} or is_elided or is_rate)
 
 

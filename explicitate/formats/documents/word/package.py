@@ -26,6 +26,10 @@ MAX_XML_BYTES = 100_000_000
 Node = etree._Element
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_UNUSUAL = (
+    "is no ordinary Word document, but a template, Strict Open XML or one with a broken part: "
+    'open it in Word, and save it as a "Word Document"'
+)
 _PARTS = {
     "comment": (CONTENT_TYPE.WML_COMMENTS, RELATIONSHIP_TYPE.COMMENTS),
     "footnote": (CONTENT_TYPE.WML_FOOTNOTES, RELATIONSHIP_TYPE.FOOTNOTES),
@@ -46,7 +50,11 @@ def open_document(path: Path) -> Document:
         except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError) as error:
             raise InputError(f"{path} is damaged, or is no Word document: {error}") from None
         except (KeyError, ValueError, AttributeError, RuntimeError):
-            raise InputError(f"{path} is no ordinary Word document: save it as .docx") from None
+            raise InputError(f"{path} {_UNUSUAL}") from None
+    kinds = {relationship for _, relationship in _PARTS.values()}
+    notes = (link.target_part for link in document.part.rels.values() if link.reltype in kinds)
+    if not all(isinstance(part, XmlPart) for part in notes):
+        raise InputError(f"{path} {_UNUSUAL}")
     parts = [part for part in document.part.package.iter_parts() if isinstance(part, XmlPart)]
     if any(part.element.getroottree().docinfo.internalDTD for part in parts):
         raise InputError(f"{path} has a DTD, which Word forbids: entities are not expanded")

@@ -14,9 +14,9 @@ from explicitate.formats.documents.word.package import Node, name, value
 from explicitate.formats.documents.wording import NOTE_MARKER
 
 _BLOCKS = {"body", "tbl", "tr", "tc", "sdt", "sdtContent", "customXml"}
-_WRAPPERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo"}
+_WRAPPERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo", "sdtContent"}
 # Word fills these in again, and would drop what was added.
-_GENERATED = {"sdt", "sdtContent", "fldSimple"}
+_GENERATED = {"sdt", "fldSimple"}
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _OBJECTS = dict.fromkeys(("drawing", "pict", "object", "sym"), OBJECT) | dict.fromkeys(
     ("footnoteReference", "endnoteReference"), NOTE_MARKER
@@ -61,7 +61,7 @@ class _Reader:
             if name(child) == "r":
                 yield from self._run(child, is_protected)
             elif name(child) in _WRAPPERS | _GENERATED:
-                yield from self._contents(child, is_protected or name(child) in _GENERATED)
+                yield from self._contents(child, is_protected or _is_generated(child))
             elif name(child).endswith("}oMath"):
                 yield Content(child, OBJECT, True)
 
@@ -82,6 +82,12 @@ class _Reader:
     def _style(self, element: Node, path: str) -> str:
         id = value(element, path) or ""
         return self.styles.get(id, id)
+
+
+def _is_generated(element: Node) -> bool:
+    """Google Docs puts a content control around any text that has had a comment or suggestion."""
+    is_googles = (value(element, "w:sdtPr/w:tag") or "").startswith("goog_rdk")
+    return name(element) in _GENERATED and not is_googles
 
 
 def paragraphs(document: Document) -> Iterator[list[Content]]:
