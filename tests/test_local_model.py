@@ -8,8 +8,10 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from explicitate import ModelError
 from explicitate.llm.local import scheduler
-from explicitate.llm.local.model import ARCHITECTURES, LocalModel
-from explicitate.llm.local.precision import choose_precision
+from explicitate.llm.local.drafting import draft
+from explicitate.llm.local.model import LocalModel
+from explicitate.llm.local.network import ARCHITECTURES, Network
+from explicitate.llm.local.precision import NumberFormat
 from explicitate.llm.protocol import Continuation, Message, Request
 from explicitate.llm.tool_calls import call_tools, object_schema
 
@@ -51,17 +53,41 @@ def test_batched_generation_equals_stock_generation(model):
         assert (reply.text, reply.finish) == (tokenizer.decode(ids[0, -6:]), "length")
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_scores_equal_stock_scores_even_when_the_pool_is_small(architecture, tmp_path, monkeypatch):
-    monkeypatch.setattr(scheduler, "_POOL_SLOTS", 16)
+def save_random(architecture, folder, **options):
     tokenizer = AutoTokenizer.from_pretrained(SMALL)
     shape = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 4, "head_dim": 16}
-    heads = {"num_attention_heads": 4, "num_key_value_heads": 2, "initializer_range": 0.2}
+    heads = {"num_attention_heads": 4, "num_key_value_heads": 2}
     tokens = {"vocab_size": len(tokenizer), "pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 2}
     torch.manual_seed(0)
-    config = AutoConfig.for_model(architecture, **shape, **heads, **tokens)
-    AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
-    tokenizer.save_pretrained(tmp_path)
+    config = AutoConfig.for_model(architecture, **shape, **heads, **tokens, **options)
+    network = AutoModelForCausalLM.from_config(config)
+    # Gains start at one and biases at zero, which would hide their being left out.
+    for weight in network.parameters():
+        weight.data += 0.2 * torch.randn_like(weight)
+    network.save_pretrained(folder, max_shard_size="13MB")
+    tokenizer.save_pretrained(folder)
+
+
+LLAMA_3 = {
+    "rope_type": "llama3",
+    "rope_theta": 5e5,
+    "factor": 8.0,
+    "low_freq_factor": 1.0,
+    "high_freq_factor": 4.0,
+    "original_max_position_embeddings": 64,
+}
+VARIANTS = [
+    *((architecture, {}) for architecture in ARCHITECTURES),
+    ("llama", {"rope_parameters": LLAMA_3, "attention_bias": True, "mlp_bias": True}),
+]
+
+
+@pytest.mark.parametrize(("architecture", "options"), VARIANTS)
+def test_scores_equal_stock_scores_even_when_the_pool_is_small(
+    architecture, options, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(scheduler, "_POOL_SLOTS", 16)
+    save_random(architecture, tmp_path, **options)
     continuations = [Continuation(p, t) for p in PROMPTS for t in (" Paris", " the city of Rome")]
     local = LocalModel(str(tmp_path), "cpu", "float32")
     expected = pytest.approx(stock_scores(tmp_path, continuations), abs=1e-3)
@@ -69,13 +95,57 @@ def test_scores_equal_stock_scores_even_when_the_pool_is_small(architecture, tmp
     assert local.score(continuations) == expected
 
 
-@pytest.mark.skipif(choose_precision("auto", torch.device("cpu")) != "int8", reason="needs x86")
+@pytest.mark.skipif(
+    not NumberFormat.choose("auto", torch.device("cpu")).is_int8, reason="needs x86"
+)
 @pytest.mark.parametrize("precision", ["int8", "bfloat16"])
 def test_narrow_formats_stay_close_to_full_precision(model, precision):
     continuations = [Continuation(prompt, " Paris.") for prompt in PROMPTS[:2]]
     assert LocalModel(SMALL, "cpu", precision).score(continuations) == pytest.approx(
         model.score(continuations), abs=0.7
     )
+
+
+def test_without_bfloat16_or_vnni_int8_is_still_chosen_and_stays_close(model, monkeypatch):
+    if not NumberFormat.choose("auto", torch.device("cpu")).is_int8:
+        pytest.skip("needs x86")
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
+    numbers = NumberFormat.choose("auto", torch.device("cpu"))
+    assert (numbers.is_int8, numbers.dtype) == (True, torch.float32)
+    continuations = [Continuation(PROMPTS[0], " Paris.")]
+    expected = pytest.approx(model.score(continuations), abs=0.7)
+    assert LocalModel(SMALL, "cpu").score(continuations) == expected
+
+
+@pytest.mark.parametrize(
+    ("tokens", "limit", "guess"),
+    [
+        ([1, 2, 3], 7, []),
+        ([1], 7, []),
+        ([1, 2, 3, 1], 7, [2]),
+        ([1, 2, 3, 4, 5, 6, 9, 2, 8, 1, 2], 7, [3, 4, 5]),
+        ([1, 2, 3, 4, 5, 6, 1, 2], 2, [3, 4]),
+        ([1, 2, 1, 3, 1], 7, [3]),
+        ([1, 2, 1], -1, []),
+    ],
+)
+def test_a_draft_follows_the_longest_and_then_the_latest_match(tokens, limit, guess):
+    assert draft(tokens, limit) == guess
+
+
+@pytest.mark.parametrize("schema", [None, object_schema(river={"enum": ["the Oder", "the Ob"]})])
+def test_drafts_save_passes_and_change_no_reply(schema, model, monkeypatch):
+    passes, forward = [], Network.__call__
+    monkeypatch.setattr(Network, "__call__", lambda *given: passes.append(1) or forward(*given))
+    request = Request('{"river":"the Oder"}\n' * 3, 10, schema)
+    (drafted,) = model.generate([request])
+    with_drafts = len(passes)
+    monkeypatch.setattr(scheduler, "_FREE_ROWS", 0)
+    (plain,) = model.generate([request])
+    assert drafted.text == plain.text
+    expected = pytest.approx([token.logprob for token in plain.tokens], abs=1e-3)
+    assert [token.logprob for token in drafted.tokens] == expected
+    assert with_drafts < len(passes) - with_drafts
 
 
 def test_a_shared_prefix_is_read_once_within_and_across_calls(model):
@@ -131,4 +201,17 @@ def test_a_model_that_cannot_run_here_is_a_clear_error(tmp_path):
         LocalModel(str(tmp_path)).generate([Request("a", 1)])
     AutoConfig.for_model("gpt2").save_pretrained(tmp_path)
     with pytest.raises(ModelError, match="--base-url"):
+        LocalModel(str(tmp_path)).generate([Request("a", 1)])
+
+
+def test_a_quantised_or_damaged_checkpoint_is_a_clear_error(tmp_path):
+    save_random("llama", tmp_path)
+    shard = max(tmp_path.glob("*.safetensors"))
+    shard.write_bytes(shard.read_bytes()[:999])
+    with pytest.raises(ModelError, match="cannot load the model"):
+        LocalModel(str(tmp_path)).generate([Request("a", 1)])
+    config = AutoConfig.from_pretrained(tmp_path)
+    config.quantization_config = {"quant_method": "awq"}
+    config.save_pretrained(tmp_path)
+    with pytest.raises(ModelError, match="quantised"):
         LocalModel(str(tmp_path)).generate([Request("a", 1)])

@@ -93,14 +93,13 @@ class EmbeddingAligner:
         from transformers import AutoModel
 
         from explicitate.llm.local.hub import load_pretrained
-        from explicitate.llm.local.precision import choose_device, float_type, pack
+        from explicitate.llm.local.precision import NumberFormat, choose_device, float_type
 
         device = choose_device(self._device)
         # The layers above the one that aligns best are never loaded.
         options = {"num_hidden_layers": _LAYER, "add_pooling_layer": False}
         encoder = load_pretrained(AutoModel, self.name, dtype=float_type(device), **options)
-        if device.type == "cpu":
-            pack(encoder)
+        NumberFormat(device, float_type(device)).convert(encoder)
         return encoder.to(device)
 
 

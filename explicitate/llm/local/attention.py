@@ -4,25 +4,19 @@ A forward pass packs the new tokens of many sequences into one row, with no padd
 has a slot in the pool, and a sequence is a path of slots.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
+from torch import Tensor
 
 Path = NDArray[np.int64]
 
-_DECODING_RUN = 8
-
-
-def common_length(a: Path, b: Path) -> int:
-    size = min(len(a), len(b))
-    differences = np.flatnonzero(a[:size] != b[:size])
-    return int(differences[0]) if len(differences) else size
+# A group's size and waste. A CPU wants its scores to fit the cache, and a GPU few kernel launches.
+_CPU_GROUP = 96, 384
+_GPU_GROUP = 1024, 4096
 
 
 class Pool:
@@ -49,11 +43,11 @@ class Pool:
         self._users[path] -= 1
 
     def write(self, layer: int, slots: Tensor, states: Tensor) -> Tensor:
-        """Store `states` [2, heads, tokens, dim], and return the layer's whole store."""
-        store = self._layers.get(layer, states[:, :, :0])
-        if (missing := len(self._users) - store.shape[2]) > 0:
-            store = self._layers[layer] = nn.functional.pad(store, (0, 0, 0, missing))
-        return store.index_copy_(2, slots, states)
+        """Store `states` [heads, tokens, dim], and return the layer's whole store."""
+        store = self._layers.get(layer, states[:, :0])
+        if (missing := len(self._users) - store.shape[1]) > 0:
+            store = self._layers[layer] = torch.nn.functional.pad(store, (0, 0, 0, missing))
+        return store.index_copy_(1, slots, states)
 
 
 class Run(NamedTuple):
@@ -63,87 +57,64 @@ class Run(NamedTuple):
     new: int
 
 
-@dataclass(frozen=True, slots=True)
-class _Group:
-    """Runs that attend together: to one shared trunk, and each to its own padded branch."""
-
-    rows: Tensor  # [tokens]: the group's places in the packed row
-    trunk: Tensor  # [trunk]
-    branches: Tensor  # [runs, branch]
-    tiles: Tensor  # [runs, new]: indices into `rows`
-    real: Tensor  # [tokens]: the places in `tiles`, flattened, that are not padding
-    hidden: Tensor  # [tokens, branch]: the causal mask
-
-    @classmethod
-    def of(cls, runs: Sequence[tuple[int, Run]], device: torch.device) -> "_Group":
-        first = runs[0][1].path
-        trunk = min(min(common_length(first, r.path), len(r.path) - r.new) for _, r in runs)
-        counts = torch.tensor([run.new for _, run in runs])
-        branches = pad_sequence([torch.from_numpy(run.path[trunk:]) for _, run in runs], True)
-        last_visible = torch.cat([torch.arange(-r.new, 0) + len(r.path) - trunk for _, r in runs])
-        tensors = (
-            torch.cat([torch.arange(row, row + run.new) for row, run in runs]),
-            torch.from_numpy(first[:trunk]),
-            branches,
-            pad_sequence(list(torch.arange(int(counts.sum())).split(counts.tolist())), True),
-            (torch.arange(int(counts.max())) < counts[:, None]).flatten().nonzero()[:, 0],
-            torch.arange(branches.shape[1]) > last_visible[:, None],
-        )
-        return cls(*(tensor.to(device) for tensor in tensors))
-
-    def attend(self, queries: Tensor, store: Tensor) -> Tensor:
-        """`queries` is [key heads, tokens, queries per key head, dim], and so is the result."""
-        heads, tokens, fan, dim = queries.shape
-        runs, branch = self.branches.shape
-        trunk_keys, trunk_values = store.index_select(2, self.trunk)
-        keys, values = store.index_select(2, self.branches.flatten()).unflatten(2, (runs, branch))
-
-        def tile(x: Tensor) -> Tensor:
-            return x.index_select(1, self.tiles.flatten()).view(heads, runs, -1, x.shape[-1])
-
-        def untile(x: Tensor) -> Tensor:
-            return x.view(heads, -1, fan, x.shape[-1]).index_select(1, self.real)
-
-        on_trunk = (queries.flatten(1, 2) @ trunk_keys.mT).unflatten(1, (tokens, fan))
-        on_branch = untile(tile(queries) @ keys.mT).masked_fill_(self.hidden[:, None], -torch.inf)
-        weights = torch.cat([on_trunk, on_branch], -1).softmax(-1)
-        to_trunk, to_branch = weights.split([len(self.trunk), branch], -1)
-        from_trunk = (to_trunk.flatten(1, 2) @ trunk_values).view(heads, tokens, fan, dim)
-        return torch.add(from_trunk, untile(tile(to_branch) @ values))
-
-
 class Packing:
-    """The layout of one forward pass, worked out once for all layers."""
+    """The layout of one forward pass, worked out once for all layers.
 
-    def __init__(self, runs: Sequence[Run], pool: Pool, device: torch.device) -> None:
-        self.pool = pool
-        self.slots = torch.from_numpy(np.concatenate([r.path[-r.new :] for r in runs])).to(device)
+    Neighbouring runs attend together, to all of their slots under a mask, so that a shared prefix
+    is fetched once. `fan` is the number of query heads to a key head.
+    """
+
+    def __init__(
+        self, runs: Sequence[Run], pool: Pool, fan: int, device: torch.device, dtype: torch.dtype
+    ) -> None:
+        self._pool = pool
+        self._slots = torch.from_numpy(np.concatenate([r.path[-r.new :] for r in runs])).to(device)
         positions = [torch.arange(len(run.path) - run.new, len(run.path)) for run in runs]
-        self.positions = torch.cat(positions)[None].to(device)
-        # Runs that decode would be mostly padding beside runs that read a prompt.
-        groups: dict[bool, list[tuple[int, Run]]] = {}
-        row = 0
-        for run in runs:
-            groups.setdefault(run.new <= _DECODING_RUN, []).append((row, run))
-            row += run.new
-        self.groups = [_Group.of(group, device) for group in groups.values()]
+        self.positions = torch.cat(positions).to(device)
+        self._groups: list[tuple[Tensor, Tensor]] = []
+        for group, slots in _groups(runs, *(_CPU_GROUP if device.type == "cpu" else _GPU_GROUP)):
+            is_hidden = torch.from_numpy(np.concatenate([_hidden(run, slots) for run in group]))
+            mask = torch.where(is_hidden.to(device), -torch.inf, 0).to(dtype)
+            self._groups.append(
+                (torch.from_numpy(slots).to(device), mask.repeat_interleave(fan, 0))
+            )
+
+    def attend(self, layer: int, queries: Tensor, states: Tensor) -> Tensor:
+        """Both are [tokens, heads, dim]; `states` has the key heads, then the value heads."""
+        store = self._pool.write(layer, self._slots, states.transpose(0, 1))
+        tokens, heads, dim = states.shape
+        # Queries that share a key head become rows of one product.
+        rows = queries.view(tokens, heads // 2, -1, dim).transpose(0, 1).flatten(1, 2) * dim**-0.5
+        parts = rows.split([len(mask) for _, mask in self._groups], 1)
+        outputs = []
+        for part, (slots, mask) in zip(parts, self._groups, strict=True):
+            keys, values = store.index_select(1, slots).chunk(2)
+            # In bfloat16 on a CPU, this is three times as fast as the fused attention kernel.
+            outputs.append((part @ keys.mT).add_(mask).softmax(-1) @ values)
+        return torch.cat(outputs, 1).view(heads // 2, tokens, -1).transpose(0, 1).flatten(1)
 
 
-def pooled_attention(
-    module: Any,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    attention_mask: Tensor | None,
-    *,
-    scaling: float,
-    packing: Packing,
-    **_: Any,
-) -> tuple[Tensor, None]:
-    """An attention function for transformers' `AttentionInterface`."""
-    store = packing.pool.write(module.layer_idx, packing.slots, torch.cat([key, value]))
-    queries = (query[0] * scaling).unflatten(0, (key.shape[1], -1)).transpose(1, 2)
-    output = torch.empty_like(queries)
-    for group in packing.groups:
-        output.index_copy_(1, group.rows, group.attend(queries.index_select(1, group.rows), store))
-    return output.transpose(0, 1).flatten(1, 2)[None], None
+def _groups(runs: Sequence[Run], size: int, waste: int) -> Iterator[tuple[list[Run], Path]]:
+    """Up to `size` neighbouring tokens, none of which masks over `waste` of the others' slots."""
+    first, *pieces = (
+        Run(run.path[: len(run.path) - max(left - size, 0)], min(left, size))
+        for run in runs
+        for left in range(run.new, 0, -size)
+    )
+    group, slots = [first], np.sort(first.path)
+    for piece in pieces:
+        grown, joined = [*group, piece], np.union1d(slots, piece.path)
+        is_wasteful = len(joined) - min(len(run.path) for run in grown) > waste
+        if is_wasteful or sum(run.new for run in grown) > size:
+            yield group, slots
+            grown, joined = [piece], np.sort(piece.path)
+        group, slots = grown, joined
+    yield group, slots
+
+
+def _hidden(run: Run, slots: Path) -> NDArray[np.bool]:
+    """For each new token, the slots that are not on its path or that come after it."""
+    length = len(run.path)
+    positions = np.full(len(slots), length)
+    positions[np.searchsorted(slots, run.path)] = np.arange(length)
+    return positions > np.arange(length - run.new, length)[:, None]

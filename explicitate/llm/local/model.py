@@ -8,31 +8,20 @@ from typing import Any
 import llguidance.hf
 import torch
 from torch import Tensor
-from transformers import AttentionInterface, AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer
 
 from explicitate.core.errors import ModelError
 from explicitate.core.settings import Precision
 from explicitate.llm.chat import TEMPLATE_OPTIONS, as_text, chat_turns
-from explicitate.llm.local.attention import pooled_attention
 from explicitate.llm.local.decoding import Decoder, compile_schema
-from explicitate.llm.local.hub import load_pretrained
-from explicitate.llm.local.precision import (
-    choose_device,
-    choose_precision,
-    float_type,
-    pack,
-    quantise,
-)
+from explicitate.llm.local.hub import Checkpoint, load_pretrained
+from explicitate.llm.local.network import ARCHITECTURES, Network
+from explicitate.llm.local.precision import NumberFormat, choose_device
 from explicitate.llm.local.scheduler import Scheduler, Task
 from explicitate.llm.protocol import Continuation, Message, Reply, Request, Usage
 from explicitate.llm.watching import WATCHER
 
 log = logging.getLogger(__name__)
-
-# Decoders whose attention is plain softmax over rotary keys, which is what the pool computes.
-ARCHITECTURES = ("llama", "smollm3", "mistral", "qwen2", "qwen3")
-
-AttentionInterface.register("pooled", pooled_attention)
 
 
 class LocalModel:
@@ -40,13 +29,12 @@ class LocalModel:
 
     def __init__(self, model: str, device: str | None = None, precision: Precision = "auto"):
         self._id = model
-        self._device = choose_device(device)
-        self._precision = choose_precision(precision, self._device)
+        self._numbers = NumberFormat.choose(precision, choose_device(device))
         self.usage = Usage()
 
     @property
     def name(self) -> str:
-        return f"{self._id} ({self._precision}, {self._device.type})"
+        return f"{self._id} ({self._numbers})"
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
         decoders: list[Decoder | None] = []
@@ -118,6 +106,11 @@ class LocalModel:
                 f"{self._id} is a {config.model_type} model, and only {', '.join(ARCHITECTURES)} "
                 "run in process: serve it, and pass --base-url"
             )
+        if hasattr(config, "quantization_config") or config.hidden_act != "silu":
+            raise ModelError(
+                f"{self._id} is quantised or altered: use the original, or serve it, "
+                "and pass --base-url"
+            )
         return config
 
     @cached_property
@@ -142,18 +135,7 @@ class LocalModel:
     @cached_property
     def _scheduler(self) -> Scheduler:
         log.info("Loading %s", self.name)
-        int8 = self._precision == "int8"
-        model = load_pretrained(
-            AutoModelForCausalLM,
-            self._id,
-            dtype="auto" if int8 else self._precision,
-            attn_implementation="pooled",
-        )
-        if int8:
-            quantise(model, float_type(self._device))
-        elif self._precision == "bfloat16" and self._device.type == "cpu":
-            pack(model)
-        return Scheduler(model.to(self._device))
+        return Scheduler(Network(self._config, Checkpoint(self._id), self._numbers))
 
 
 def _reporter(tasks: list[Task], decoders: list[Decoder]) -> Callable[[], None]:

@@ -1,16 +1,18 @@
 """Choosing a device and a number format, and making CPU matrix products fast."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
+from typing import Self
 
 import torch
 from torch import Tensor, nn
+from torch.backends import mkldnn
 
 from explicitate.core.errors import InputError
 from explicitate.core.settings import Precision
 
 _ROTATION = 64
-_ROWS_AT_ONCE = 256
+_WEIGHTS_AT_ONCE = 2**19
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -32,65 +34,64 @@ def float_type(device: torch.device) -> torch.dtype:
     return torch.float16
 
 
-def choose_precision(precision: Precision, device: torch.device) -> str:
-    has_int8 = device.type == "cpu" and _cpu_has("avx2") and torch.backends.mkldnn.is_available()
-    if precision == "int8" and not has_int8:
-        raise InputError("precision int8 needs an x86 processor with AVX2, and device cpu")
-    if precision != "auto":
-        return precision
-    return "int8" if has_int8 else str(float_type(device)).removeprefix("torch.")
+@dataclass(frozen=True, slots=True)
+class NumberFormat:
+    device: torch.device
+    dtype: torch.dtype
+    """Of everything but the matrix products, and of those too unless they are int8."""
+    is_int8: bool = False
+
+    @classmethod
+    def choose(cls, precision: Precision, device: torch.device) -> Self:
+        has_int8 = device.type == "cpu" and _cpu_has("avx2") and mkldnn.is_available()
+        if precision == "int8" and not has_int8:
+            raise InputError("precision int8 needs an x86 processor with AVX2, and device cpu")
+        if precision in ("auto", "int8"):
+            return cls(device, float_type(device), has_int8)
+        return cls(device, getattr(torch, precision))
+
+    def __str__(self) -> str:
+        name = "int8" if self.is_int8 else str(self.dtype).removeprefix("torch.")
+        return f"{name}, {self.device.type}"
+
+    def linear(self, weight: Tensor, bias: Tensor | None = None) -> nn.Module:
+        """The fastest linear layer with these weights."""
+        bias = bias if bias is None else bias.to(self.device, self.dtype)
+        if self.is_int8 and weight.shape[1] % _ROTATION == 0:
+            return _Int8Linear(weight, bias, self.dtype)
+        is_bfloat16 = (self.device.type, self.dtype) == ("cpu", torch.bfloat16)
+        can_pack = is_bfloat16 and _cpu_has("avx512_bf16", "amx_bf16") and mkldnn.is_available()
+        return (_PackedLinear if can_pack else _Linear)(weight.to(self.device, self.dtype), bias)
+
+    def convert(self, model: nn.Module) -> None:
+        """Swap a model's linear layers for this format's."""
+        for parent in list(model.modules()):
+            for name, child in parent.named_children():
+                if isinstance(child, nn.Linear):
+                    setattr(parent, name, self.linear(child.weight.detach(), child.bias))
 
 
-def quantise(model: nn.Module, dtype: torch.dtype) -> None:
-    """Swap every linear layer for an int8 one; the rest of the model computes in `dtype`."""
-    activations = _Activations()
-    _swap_linears(model, lambda linear: Int8Linear(linear, activations, dtype))
-    model.to(dtype)
-
-
-def pack(model: nn.Module) -> None:
-    """On a CPU with bfloat16, lay the weights out once as oneDNN reads them, not in every pass."""
-    if not _cpu_has("avx512_bf16", "amx_bf16") or not torch.backends.mkldnn.is_available():
-        return
-    _swap_linears(model, PackedLinear)
-
-
-def _swap_linears(model: nn.Module, swap: Callable[[nn.Linear], nn.Module]) -> None:
-    for parent in list(model.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, nn.Linear) and child.in_features % _ROTATION == 0:
-                setattr(parent, name, swap(child))
-
-
-class PackedLinear(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
+class _Linear(nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), 64)
-        self.bias = linear.bias
+        self._weight, self._bias = weight, bias
 
     def forward(self, x: Tensor) -> Tensor:
-        y: Tensor = torch.ops.mkldnn._linear_pointwise(x, self._weight, self.bias, "none", [], "")
+        return nn.functional.linear(x, self._weight, self._bias)
+
+
+class _PackedLinear(_Linear):
+    """Lays the weights out once as oneDNN reads them, not in every pass."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__(torch.ops.mkldnn._reorder_linear_weight(weight, 64), bias)
+
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, "none", [], "")
         return y
 
 
-class _Activations:
-    """Quantises an input once for the layers that read it in a row, such as Q, K and V."""
-
-    def __init__(self) -> None:
-        self._last: tuple[Tensor, Tensor, Tensor] | None = None
-        # Without VNNI, products are summed in 16 bits, which full-range inputs overflow.
-        self.zero = 128 if _cpu_has("avx512_vnni", "avx_vnni", "amx_int8") else 64
-
-    def __call__(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        if self._last is None or self._last[0] is not x:
-            rotated = _rotate(x)
-            scale = _row_scale(rotated, self.zero - 1)
-            levels = rotated.float().div_(scale).add_(self.zero + 0.5).to(torch.uint8)
-            self._last = x, levels, scale.to(x.dtype)
-        return self._last[1:]
-
-
-class Int8Linear(nn.Module):
+class _Int8Linear(_Linear):
     """A linear layer with int8 weights and per-token int8 activations, on oneDNN.
 
     A few activation channels are huge, and would leave the others no resolution. Rotating inputs
@@ -98,35 +99,33 @@ class Int8Linear(nn.Module):
     calibration data (as in QuaRot, arXiv 2404.00456).
     """
 
-    def __init__(self, linear: nn.Linear, activations: _Activations, dtype: torch.dtype) -> None:
-        super().__init__()
-        levels = torch.empty_like(linear.weight, dtype=torch.int8)
-        self._scale = torch.empty(linear.out_features)
-        for start in range(0, linear.out_features, _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            rotated = _rotate(linear.weight.detach()[rows].to(dtype))
-            scale = _row_scale(rotated, 127)
-            levels[rows], self._scale[rows] = rotated.float().div_(scale).round_(), scale[:, 0]
-        self._weight = torch.ops.onednn.qlinear_prepack(levels, None)
-        self._zero = torch.zeros(linear.out_features, dtype=torch.long)
-        self._activations = activations
-        self.bias = linear.bias
+    def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> None:
+        levels, scales = torch.empty_like(weight, dtype=torch.int8), torch.empty(len(weight), 1)
+        step = _WEIGHTS_AT_ONCE // weight.shape[1]
+        for rows in (slice(start, start + step) for start in range(0, len(weight), step)):
+            scaled, scales[rows] = _scaled(weight[rows].to(dtype), 127)
+            levels[rows] = scaled.round_()
+        super().__init__(torch.ops.onednn.qlinear_prepack(levels, None), bias)
+        self._scales, self._zeros = scales[:, 0], torch.zeros(len(weight), dtype=torch.long)
+        # Without VNNI, products are summed in 16 bits, which full-range inputs overflow.
+        self._zero = 128 if _cpu_has("avx512_vnni", "avx_vnni", "amx_int8") else 64
 
     def forward(self, x: Tensor) -> Tensor:
-        levels, scale = self._activations(x)
-        y: Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, self._activations.zero, self._weight, self._scale, self._zero,
+        scaled, scale = _scaled(x, self._zero - 1)
+        # Signed inputs would fall to oneDNN's reference kernel, which is 500 times as slow.
+        levels = scaled.add_(self._zero + 0.5).to(torch.uint8)
+        y: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            levels, 1.0, self._zero, self._weight, self._scales, self._zeros,
             None, 1.0, 0, x.dtype, "none", [], "",
-        ).mul_(scale)  # fmt: skip
-        return y if self.bias is None else y.add_(self.bias)
+        ).mul_(scale.to(x.dtype))  # fmt: skip
+        return y if self._bias is None else y.add_(self._bias)
 
 
-def _row_scale(x: Tensor, levels: int) -> Tensor:
-    return x.abs().amax(-1, keepdim=True).float().clamp_min_(1e-8).div_(levels)
-
-
-def _rotate(x: Tensor) -> Tensor:
-    return (x.reshape(-1, _ROTATION) @ _hadamard(x.dtype)).view(x.shape)
+def _scaled(x: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+    """Each row rotated and scaled to reach `levels`, and the factor that undoes the scaling."""
+    rotated = (x.reshape(-1, _ROTATION) @ _hadamard(x.dtype)).view(x.shape)
+    scale = rotated.abs().amax(-1, keepdim=True).float().clamp_min_(1e-8).div_(levels)
+    return rotated.float().div_(scale), scale
 
 
 @cache

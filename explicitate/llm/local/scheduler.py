@@ -3,17 +3,21 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from explicitate.llm.local.attention import Packing, Path, Pool, Run, common_length
+from explicitate.llm.local.attention import Path, Pool, Run
+from explicitate.llm.local.drafting import draft
+from explicitate.llm.local.network import Network
 from explicitate.llm.watching import StoppedError
 
 _POOL_SLOTS = 8192
 _KEPT_PROMPTS = 256
+_FREE_ROWS = 8
+"""A pass this small waits on memory, so further tokens in it cost next to nothing."""
 
 
 @dataclass(slots=True)
@@ -25,6 +29,8 @@ class Task:
     """Takes the log-probabilities after the last `tail` tokens. Returns more tokens, or none."""
     tail: int = 1
     path: Path = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+    tokens: list[int] = field(default_factory=list)
+    """Those that have been read."""
 
 
 class _Prompt(NamedTuple):
@@ -35,10 +41,10 @@ class _Prompt(NamedTuple):
 class Scheduler:
     """Runs tasks on a decoder. Prefixes are read once, within a call and from call to call."""
 
-    def __init__(self, model: Any) -> None:
-        self._model = model
-        self._tokens_per_pass = 256 if model.device.type == "cpu" else 2048
-        self._streams = 64 if model.device.type == "cpu" else 256
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._tokens_per_pass = 256 if network.device.type == "cpu" else 2048
+        self._streams = 64 if network.device.type == "cpu" else 256
         self._pool = Pool()
         self._kept: list[_Prompt] = []
         self.tokens_computed = 0
@@ -88,9 +94,10 @@ class Scheduler:
         tokens = np.array(task.unread)
         shared = 0
         if self._kept:
-            lengths = [common_length(tokens[: -task.tail], kept.tokens) for kept in self._kept]
+            lengths = [_common_length(tokens[: -task.tail], kept.tokens) for kept in self._kept]
             shared = max(lengths)
             task.path = self._pool.share(self._kept[lengths.index(shared)].path[:shared])
+        task.tokens = task.unread[:shared]
         self._extend(task, task.unread[shared:])
         self._kept.append(_Prompt(tokens, self._pool.share(task.path)))
         while len(self._kept) > _KEPT_PROMPTS or (self._pool.used > _POOL_SLOTS and self._kept[1:]):
@@ -102,28 +109,40 @@ class Scheduler:
         task.path = np.concatenate([task.path, self._pool.allocate(len(tokens))])
 
     def _pass(self, chosen: list[tuple[Task, int]]) -> None:
+        spare = (_FREE_ROWS - sum(count for _, count in chosen)) // len(chosen)
         tokens: list[int] = []
         runs, ready, rows = [], [], []
         for task, count in chosen:
-            tokens += task.unread[:count]
-            task.unread = task.unread[count:]
-            runs.append(Run(task.path[: len(task.path) - len(task.unread)], count))
+            read, task.unread = task.unread[:count], task.unread[count:]
+            task.tokens += read
+            guess = [] if task.unread or task.tail > 1 else draft(task.tokens, spare)
+            task.path = np.concatenate([task.path, self._pool.allocate(len(guess))])
+            tokens += read + guess
+            runs.append(Run(task.path[: len(task.tokens) + len(guess)], count + len(guess)))
+            self.tokens_computed += count
             if not task.unread:
-                ready.append(task)
-                rows += list(range(len(tokens) - task.tail, len(tokens)))
-        device = self._model.device
-        packing = Packing(runs, self._pool, device)
-        hidden = self._model.base_model(
-            torch.tensor([tokens], device=device),
-            position_ids=packing.positions,
-            use_cache=False,
-            packing=packing,
-        ).last_hidden_state[0]
-        self.tokens_computed += len(tokens)
-        if not ready:
-            return
-        logprobs = self._model.lm_head(hidden[rows]).float().log_softmax(-1).cpu()
-        for task, own in zip(ready, logprobs.split([task.tail for task in ready]), strict=True):
-            self._extend(task, task.step(own))
-            if not task.unread:
-                self._pool.release(task.path)
+                ready.append((task, guess))
+                rows += range(len(tokens) - task.tail - len(guess), len(tokens))
+        logprobs = self._network(tokens, runs, self._pool, rows)
+        for task, guess in ready:
+            own, logprobs = logprobs.tensor_split([task.tail + len(guess)])
+            self._advance(task, guess, own)
+
+    def _advance(self, task: Task, guess: list[int], logprobs: Tensor) -> None:
+        """Step on for as long as the task chooses what was guessed, and drop the rest."""
+        right = 0
+        unread = task.step(logprobs[: task.tail])
+        while unread and guess[right : right + len(unread)] == unread:
+            right += len(unread)
+            unread = task.step(logprobs[right : right + 1])
+        task.tokens += guess[:right]
+        self.tokens_computed += right
+        task.path, dropped = np.split(task.path, [len(task.tokens) if unread else 0])
+        self._pool.release(dropped)
+        self._extend(task, unread)
+
+
+def _common_length(a: Path, b: Path) -> int:
+    size = min(len(a), len(b))
+    differences = np.flatnonzero(a[:size] != b[:size])
+    return int(differences[0]) if len(differences) else size
