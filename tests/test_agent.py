@@ -72,7 +72,7 @@ def test_a_gloss_fits_its_sentence_and_is_not_repeated(home, before, after, plac
 
 def test_an_edit_says_what_it_is_and_where_it_comes_from(home):
     (edit,) = explicitator(home).text("We crossed the Vourze.").record()["edits"]
-    assert "zipf" in edit.pop("reason")
+    assert edit.pop("reason").startswith("Unfamiliar to en-US readers: ")
     assert edit == {
         "start": 15,
         "end": 21,
