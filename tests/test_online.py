@@ -73,3 +73,13 @@ def test_the_tool_loop_stops_at_its_budget_and_sends_no_sentence(home, wiki):
         "The SNCF wrote the secret memo."
     )
     assert (len(model.requests), "secret" in repr(wiki.requests)) == (3, False)
+
+
+def test_sparse_names_in_a_long_text_cost_a_request_for_five_at_most(home):
+    names = [f"Odile Varnac{a}{b}" for a in "aeiouy" for b in "bdfgklmnprst"]
+    items = [item(f"Q{n}", name, "French politician") for n, name in enumerate(names, 1)]
+    texts = [text for name in names for text in [f"They met {name}.", *["It rained."] * 3]]
+    with StandIn(items) as wiki:
+        results = agent(home, wiki).run({"translation": text} for text in texts)
+    assert not any(skip.reason == "not-found" for result in results for skip in result.skipped)
+    assert 0 < wiki.count() <= len(names) / 5

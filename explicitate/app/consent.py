@@ -17,7 +17,7 @@ def with_consent(settings: Settings) -> Settings:
     if is_open and sys.stdin.isatty() and sys.stderr.isatty():
         answers = _ask()
         _save(answers, settings)
-        settings = settings.model_copy(update=answers)
+        settings = Settings.load(**settings.model_dump(exclude_unset=True) | answers)
     if settings.online and not settings.contact:
         notice(
             "Wikimedia allows 10 requests a minute without a contact address, and 200 with one: "

@@ -83,7 +83,6 @@ class Settings(BaseSettings):
     line_length: int = Field(default=42, ge=1)
     lines: int = Field(default=2, ge=1)
     tool_steps: int = Field(default=2, ge=0, le=8)
-    batch_size: int = Field(default=64, ge=1)
     aligner: str = DEFAULT_ALIGNER
     spacy_pipeline: str | None = None
 
@@ -110,6 +109,9 @@ class Settings(BaseSettings):
     wikimedia_timeout: float = Field(default=20, gt=0)
     wikimedia_patience: float = Field(default=90, ge=0)
     """Seconds spent waiting out refusals before a service counts as down."""
+
+    batch_size: int = Field(default_factory=lambda given: 512 if given["online"] else 64, ge=1)
+    """Online, a batch costs several requests however few its names, so batches are larger."""
 
     @classmethod
     def load(cls, **values: Any) -> Self:

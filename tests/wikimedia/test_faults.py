@@ -58,6 +58,14 @@ def test_one_edition_that_is_down_stops_no_other(live, wiki):
     assert live.fetch([QUILL, VELL], ["de", "en"]) == {QUILL}
 
 
+def test_one_wiki_s_rate_limit_holds_for_all_wikis_but_not_for_sparql(live, wiki, clock):
+    wiki.fail("wikipedia", "429", times=1, retry_after=30)
+    assert live.fetch([QUILL], ["de", "en"]) == {QUILL}
+    assert [request.service for request in wiki.requests] == ["wikipedia", "sparql"]
+    clock.sleep(30)
+    assert live.incoming_links(Entity(id="Q20", titles={"de": "Ada Quill"}), "de") == 120
+
+
 def test_unreachable_services_are_tried_thrice_and_warned_of_once(connect, wiki, clock, caplog):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -70,7 +78,7 @@ def test_unreachable_services_are_tried_thrice_and_warned_of_once(connect, wiki,
             live.search(QUILL, ["en"])
         with pytest.raises(LookupFailedError):
             live.article(ENTITY, "en")
-    assert live.requests == 9
+    assert clock.pauses == [0.5, 1] * 3
     assert [record.levelname for record in caplog.records] == ["WARNING"] * 3
 
 
@@ -118,7 +126,7 @@ def test_all_services_share_the_rate_that_the_contact_earns(connect, wiki, clock
     live.article(ENTITY, "en")
     live.fetch([QUILL], ["en", "fr"])
     live.search(VELL, ["en"])
-    assert 10 < live.requests == wiki.count() <= 20
+    assert 10 < wiki.count() <= 20
     assert clock.pauses == pauses
 
 

@@ -145,8 +145,9 @@ def test_languages_that_wikimedia_calls_otherwise(connect, store):
 def test_hits_and_misses_are_asked_once(connect, wiki):
     first, second = connect(wiki), connect(wiki)
     first.fetch([QUILL, VELL, NOBODY], ["en", "fr"])
+    before = wiki.count()
     assert second.fetch([QUILL, VELL, NOBODY], ["en"]) == set()
-    assert (first.requests, second.requests) == (wiki.count(), 0)
+    assert wiki.count() == before
 
 
 def test_a_new_language_is_fetched_and_the_old_kept(live, store):
@@ -213,7 +214,7 @@ def test_an_article_costs_one_request_and_is_stored(live, wiki, store):
     )
     assert live.article(quill, "fr") == store.find("Ada Quill")[0].summaries["fr"] == lead
     assert live.article(quill, "pl") is None
-    assert wiki.count() == live.requests == 1
+    assert wiki.count() == 1
     assert live.article(quill, "de") is None
 
 
@@ -249,4 +250,4 @@ def test_hops(live, wiki):
     assert live.hops(["Q20"], ["GK"]) == {"Q20": 4}
     assert live.hops(["Q20"], ["RR"]) == {"Q20": 1}
     assert live.hops(["Q20"], []) == {}
-    assert wiki.count() == 3
+    assert wiki.count() == 1

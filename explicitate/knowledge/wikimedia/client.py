@@ -58,11 +58,12 @@ class Client:
 
     def __init__(self, settings: Settings) -> None:
         rate = _RATE_WITH_CONTACT if settings.contact else _ANONYMOUS_RATE
-        self.throttle = Throttle(settings.requests_per_minute or rate)
+        self._throttle = Throttle(settings.requests_per_minute or rate)
         self.timeout = settings.wikimedia_timeout
         self._contact = settings.contact
         self._patience = settings.wikimedia_patience
         self._down_until: dict[str, float] = {}
+        self._limited_until = 0.0
         self._turn = threading.Lock()
         self._http = httpx.Client(
             headers={"User-Agent": self.user_agent("httpx")}, timeout=self.timeout
@@ -75,6 +76,9 @@ class Client:
 
     def action(self, service: str, url: str, params: Mapping[str, str | int]) -> Json:
         """Call an Action API."""
+        # The wikis have one rate limit between them, so one's refusal speaks for all.
+        if time.monotonic() < self._limited_until:
+            raise LookupFailedError(f"{service} is not asked: Wikimedia's rate limit is reached")
         reply = self.call(service, lambda: self._send(url, {**params, "format": "json"}))
         if "error" in reply:
             raise RejectedError(service, reply["error"])
@@ -88,7 +92,7 @@ class Client:
             if time.monotonic() < self._down_until.get(service, 0):
                 raise LookupFailedError(f"{service} is not answering")
             # Keeping to our own rate limit spends no patience.
-            self.throttle.wait()
+            self._throttle.wait()
             retrying = tenacity.Retrying(
                 retry=tenacity.retry_if_exception_type(ServiceError),
                 wait=lambda state: max(_failure(state).wait or 0, _BACKOFF(state)),
@@ -111,7 +115,7 @@ class Client:
 
     def _pause(self, seconds: float) -> None:
         time.sleep(seconds)
-        self.throttle.wait()
+        self._throttle.wait()
 
     def _send(self, url: str, params: Mapping[str, str | int]) -> Json:
         deadline = time.monotonic() + self.timeout
@@ -123,7 +127,10 @@ class Client:
             with exchange as response:
                 retry_after = response.headers.get("Retry-After")
                 if response.status_code != 200:
-                    raise ServiceError.from_status(response.status_code, retry_after)
+                    failure = ServiceError.from_status(response.status_code, retry_after)
+                    if response.status_code == 429:
+                        self._limited_until = time.monotonic() + (failure.wait or 0)
+                    raise failure
                 reply = read_json(response.iter_bytes(), deadline)
         except httpx.HTTPError as error:
             raise ServiceError(str(error) or type(error).__name__) from None

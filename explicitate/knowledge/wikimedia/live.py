@@ -36,11 +36,6 @@ class Wikimedia:
         self._queries = sparql.QueryService(self._client, settings.sparql_url)
         self._loader = Loader(store, self._wikidata, self._wikipedia, self._queries)
 
-    @property
-    def requests(self) -> int:
-        """The HTTP requests made so far, retries included."""
-        return self._client.throttle.count
-
     def fetch(self, names: Collection[Name], languages: Collection[str]) -> set[Name]:
         """Store the candidates for these names. Returns the names that could not be looked up."""
         spellings = {name: spelling for name in names if (spelling := _spelling(name))}
@@ -97,15 +92,16 @@ class Wikimedia:
 
         Ids for which there was no answer are absent.
         """
-        if not (codes := sorted(set(countries))):
+        if not countries:
             return {}
-        return self._answers.get(
-            "hops",
-            [",".join(codes)],
-            filter(is_item_id, ids),
-            lambda batch: self._queries.hops(batch, codes),
-            size=sparql.MOST_IDS,
+        # One answer serves every group of readers.
+        reached = self._answers.get(
+            "hops", ["all"], filter(is_item_id, ids), self._queries.countries, size=sparql.MOST_IDS
         )
+        return {
+            id: min(hops.get(code, sparql.MAX_HOPS + 1) for code in countries)
+            for id, hops in reached.items()
+        }
 
     def close(self) -> None:
         self._client.close()

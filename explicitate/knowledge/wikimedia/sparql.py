@@ -91,8 +91,8 @@ class QueryService:
         found: dict[str, Json] = defaultdict(dict)
         for row in rows:
             fields = found[_id(row)]
-            if row.get("code", {}).get("type") == "literal":  # An unknown value is a node.
-                fields["country_code"] = row["code"]["value"]
+            if code := _code(row):
+                fields["country_code"] = code
             for kind in row.keys() & {"labels", "descriptions"}:
                 for language in languages:
                     if term_code(language) == row[kind]["xml:lang"]:
@@ -100,8 +100,8 @@ class QueryService:
         return [wikidata_entity(id, **fields) for id, fields in found.items()]
 
     @expecting_shape(SERVICE)
-    def hops(self, ids: Collection[str], countries: Collection[str]) -> dict[str, int]:
-        """The fewest hops from each item to any of the countries, or `MAX_HOPS + 1`."""
+    def countries(self, ids: Collection[str]) -> dict[str, dict[str, int]]:
+        """The countries within `MAX_HOPS` of each item, with the fewest hops to each."""
         hop = "(" + "|".join(f"wdt:{property}" for property in _HOP_PROPERTIES) + ")/"
         # The items go into every branch, so that no engine starts from all that is in a country.
         paths = " UNION ".join(
@@ -109,13 +109,13 @@ class QueryService:
             for n in range(MAX_HOPS + 1)
         )
         rows = self._select(f"""
-            SELECT ?item (MIN(?hops) AS ?fewest) WHERE {{
-              {paths}
-              FILTER (?code IN ({", ".join(map(_literal, countries))}))
-            }} GROUP BY ?item""")
+            SELECT ?item ?code (MIN(?hops) AS ?fewest) WHERE {{ {paths} }}
+            GROUP BY ?item ?code""")
+        found: dict[str, dict[str, int]] = {id: {} for id in ids}
         # Some engines answer an aggregate over nothing with one empty row.
-        fewest = {_id(row): int(row["fewest"]["value"]) for row in rows if "item" in row}
-        return {id: fewest.get(id, MAX_HOPS + 1) for id in ids}
+        for row in filter(_code, rows):
+            found[_id(row)][_code(row)] = int(row["fewest"]["value"])
+        return found
 
     def _select(self, query: str) -> list[Json]:
         reply = self._client.call(SERVICE, partial(self._send, _PREFIXES + query))
@@ -151,6 +151,12 @@ def _values(ids: Iterable[str]) -> str:
 
 def _id(row: Json) -> str:
     return str(row["item"]["value"]).rpartition("/")[2]
+
+
+def _code(row: Json) -> str:
+    """The country code, if any. An unknown one is a node, not a literal."""
+    code = row.get("code", {})
+    return str(code["value"]) if code.get("type") == "literal" else ""
 
 
 def _prominence(row: Json) -> tuple[int, int, str]:

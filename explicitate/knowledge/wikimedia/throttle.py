@@ -1,6 +1,5 @@
 """The rate limit."""
 
-import threading
 import time
 from collections import deque
 
@@ -12,13 +11,9 @@ class Throttle:
         burst = max(1, int(per_minute))
         self._window = 60 * burst / per_minute
         self._sent: deque[float] = deque(maxlen=burst)
-        self._lock = threading.Lock()
-        self.count = 0
 
     def wait(self) -> None:
-        """Return when one more request may be sent, and count it."""
-        with self._lock:
-            if len(self._sent) == self._sent.maxlen:
-                time.sleep(max(0, self._sent[0] + self._window - time.monotonic()))
-            self._sent.append(time.monotonic())
-            self.count += 1
+        """Return when one more request may be sent."""
+        if len(self._sent) == self._sent.maxlen:
+            time.sleep(max(0, self._sent[0] + self._window - time.monotonic()))
+        self._sent.append(time.monotonic())
