@@ -4,7 +4,8 @@ import pytest
 
 from explicitate import Audience, Locale, Segment
 from explicitate.core.taxonomy import Placement
-from explicitate.languages import language
+from explicitate.languages import GRAMMARS, language
+from explicitate.languages.pipelines import stop_list
 from explicitate.tools.mentions import find_mentions
 from tests.world import ENTITIES, PERSON, ScriptedModel, entity, explicitator, reasons
 
@@ -173,3 +174,8 @@ def test_a_german_genitive_takes_no_gloss(home):
     agent = explicitator(home, audience="de")
     result = agent.text("Dann brannte Varnacs altes Haus.", source="La maison de Varnac brûla.")
     assert reasons(result) == {"Varnacs": "no-place"}
+
+
+@pytest.mark.parametrize("code", GRAMMARS)
+def test_a_stop_list_read_by_itself_is_the_pipeline_s(code):
+    assert stop_list(code) == language(code).nlp.Defaults.stop_words

@@ -67,8 +67,8 @@ app.command()(evaluate.compare)
 
 
 def main() -> None:
-    # Libraries and word lists are a million objects that stay: by default, a short run spends a
-    # quarter of its time in searching them for garbage.
+    # Libraries and word lists are many objects that stay. By default, a short run would search
+    # them for garbage again and again, and once more on its way out.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):

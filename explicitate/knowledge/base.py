@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from explicitate.core.locale import Locale
 from explicitate.core.settings import Settings
 from explicitate.knowledge.entity import Entity, Name, Summary
-from explicitate.knowledge.gazetteer import open_gazetteer
+from explicitate.knowledge.gazetteer import PLACE_PREFIXES, open_gazetteer
 from explicitate.knowledge.glossary import Glossary
 from explicitate.knowledge.pack import open_pack
 from explicitate.knowledge.store import Store
@@ -90,15 +90,16 @@ class KnowledgeBase:
 
     def find(self, name: str) -> list[Entity]:
         """The local entities that go by this name, the gazetteer's apart."""
-        return list(self.get(self._ids(name)).values())
+        ids = self._ids(name)
+        return list(self.get(ids).values()) if ids else []
 
     def places(self, name: str) -> list[Entity]:
         return self._gazetteer.find(name)
 
     def get(self, ids: Iterable[str]) -> dict[str, Entity]:
-        if not (ids := list(dict.fromkeys(ids))):
-            return {}
-        layers = [layer.get(ids) for layer in (self._gazetteer, *self._layers)]
+        ids = list(dict.fromkeys(ids))
+        places = self._gazetteer.get(id for id in ids if id.startswith(PLACE_PREFIXES))
+        layers = [places, *(layer.get(ids) for layer in self._layers)]
         if self._used is not None:
             self._used.update(id for layer in layers[1:] for id in layer)
         versions = {id: [layer[id] for layer in layers if id in layer] for id in ids}

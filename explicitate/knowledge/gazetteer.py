@@ -14,6 +14,9 @@ from explicitate.knowledge.entity import COUNTRY, LOCATED_IN, Entity, name_key
 from explicitate.knowledge.pack import indexed
 from explicitate.knowledge.store import Store
 
+PLACE_PREFIXES = ("geonames:", "iso:")
+"""How the gazetteer's ids begin."""
+
 _REVISION = 2
 _TOWN = 100_000
 _LANGUAGES = ("en", "de", "es", "fr", "it", "pt", "pl")

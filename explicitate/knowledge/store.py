@@ -38,9 +38,10 @@ class Store:
             yield Entity.model_validate_json(data)
 
     def get(self, ids: Iterable[str]) -> dict[str, Entity]:
-        rows = self._db.execute(
-            f"SELECT id, data FROM entities WHERE id IN {_LISTED}", [json.dumps(list(ids))]
-        )
+        if not (wanted := list(ids)):
+            return {}
+        query = "SELECT id, data FROM entities WHERE id IN " + _LISTED
+        rows = self._db.execute(query, [json.dumps(wanted)])
         return {id: Entity.model_validate_json(data) for id, data in rows}
 
     def find(self, name: str) -> list[Entity]:

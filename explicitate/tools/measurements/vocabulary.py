@@ -61,7 +61,8 @@ class Phrases(Generic[T]):
 
     def at(self, tokens: Sequence[Token], start: int) -> tuple[T, int] | None:
         """The meaning of the longest phrase that starts at a token, and the token after it."""
-        longest = self._lengths.get(tokens[start].key, 0) if start < len(tokens) else 0
+        if start >= len(tokens) or not (longest := self._lengths.get(tokens[start].key)):
+            return None
         for end in range(min(start + longest, len(tokens)), start, -1):
             if (keys := tuple(token.key for token in tokens[start:end])) in self._meanings:
                 return self._meanings[keys], end
