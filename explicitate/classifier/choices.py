@@ -48,3 +48,18 @@ class Schedule:
 
 
 PAPER_SCHEDULE = Schedule()
+
+
+@dataclass(frozen=True, slots=True)
+class Regimen:
+    """How long and how fast a network is trained."""
+
+    epochs: int
+    batch_size: int = 16
+    learning_rate: float = 2e-5
+
+
+XLM_R = "FacebookAI/xlm-roberta-base"
+DETECTOR_FILE = "translationese.safetensors"
+DETECTOR_REGIMEN = Regimen(epochs=2, learning_rate=5e-5)
+READER_REGIMEN = Regimen(epochs=2, learning_rate=3e-5)

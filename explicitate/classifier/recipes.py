@@ -1,14 +1,14 @@
 """The pair classifier by the name of its recipe, and on disk."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explicitate.core.errors import InputError
-
 if TYPE_CHECKING:
     from explicitate.classifier.base import PairClassifier
+    from explicitate.classifier.storage import ModelFormat
     from explicitate.core.pair import Pair
     from explicitate.core.settings import Settings
 
@@ -19,6 +19,12 @@ MODEL_FILE = "model.safetensors"
 class Recipe(StrEnum):
     FAST = "fast"
     PAPER = "paper"
+
+
+@dataclass(frozen=True, slots=True)
+class _Card:
+    recipe: Recipe
+    encoder: str
 
 
 def untrained(recipe: Recipe, settings: "Settings") -> "PairClassifier":
@@ -46,33 +52,23 @@ def fit_predict(
 
 
 def save(classifier: "PairClassifier", recipe: Recipe, settings: "Settings", folder: Path) -> None:
-    from safetensors.numpy import save_file
-
     from explicitate.core.files import replacing
 
-    metadata = {"explicitate": str(FORMAT_VERSION), "recipe": recipe, "encoder": settings.aligner}
     with replacing(folder / MODEL_FILE) as draft:
-        save_file(classifier.weights(), draft, metadata)
+        _format().write(draft, _Card(recipe, settings.aligner), classifier.weights())
 
 
 def load(path: Path, settings: "Settings") -> "PairClassifier":
     """The classifier in a folder that `train` wrote, or in its model file."""
-    from safetensors import SafetensorError, safe_open
-
-    path = path / MODEL_FILE if path.is_dir() else path
-    if not path.is_file():
-        raise InputError(f"there is no classifier at {path}: explicitate train writes one")
-    try:
-        with safe_open(path, "numpy") as file:
-            metadata, weights = file.metadata() or {}, file.get_tensors()
-        is_newer = int(metadata["explicitate"]) > FORMAT_VERSION
-        if not is_newer:
-            recipe, encoder = Recipe(metadata["recipe"]), metadata["encoder"]
-    except (SafetensorError, KeyError, TypeError, ValueError):
-        raise InputError(f"{path} is not a classifier that explicitate train wrote") from None
-    if is_newer:
-        raise InputError(f"{path} was written by a newer explicitate: please upgrade")
+    card, weights = _format().read(path / MODEL_FILE if path.is_dir() else path)
     # A trained classifier sees each pair once, and a corpus would swell the cache.
-    classifier = untrained(recipe, settings.model_copy(update={"aligner": encoder, "cache": False}))
+    own = settings.model_copy(update={"aligner": card.encoder, "cache": False})
+    classifier = untrained(card.recipe, own)
     classifier.restore(weights)
     return classifier
+
+
+def _format() -> "ModelFormat[_Card]":
+    from explicitate.classifier.storage import ModelFormat
+
+    return ModelFormat("classifier", "explicitate train", _Card, FORMAT_VERSION)

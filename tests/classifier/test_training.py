@@ -12,7 +12,8 @@ from explicitate.app.training import read_pool
 from explicitate.classifier import finetuned, recipes, simulation, strategies
 from explicitate.classifier.active import Learner, plan
 from explicitate.classifier.base import PairClassifier
-from explicitate.classifier.choices import Schedule
+from explicitate.classifier.choices import Regimen, Schedule
+from explicitate.classifier.encoder import Dropout, load_encoder
 from explicitate.classifier.labels import Journal, Label, text_pair
 from explicitate.classifier.recipes import Recipe
 from explicitate.core.errors import InputError
@@ -141,8 +142,7 @@ def test_curves_start_together_and_never_see_their_test_fold():
 
 @pytest.mark.parametrize("recipe", Recipe)
 def test_a_recipe_learns_and_is_the_same_once_saved(tiny, recipe, tmp_path, monkeypatch):
-    monkeypatch.setattr(finetuned, "_LEARNING_RATE", 1e-3)
-    monkeypatch.setattr(finetuned, "_BATCH", 8)
+    monkeypatch.setattr(finetuned, "_REGIMEN", Regimen(10, batch_size=8, learning_rate=1e-3))
     classifier = recipes.untrained(recipe, Settings())
     classifier.fit(PAIRS[:32], TRUTH[:32])
     predicted = classifier.predict(PAIRS[32:])
@@ -154,7 +154,7 @@ def test_a_recipe_learns_and_is_the_same_once_saved(tiny, recipe, tmp_path, monk
 
 
 def test_a_batch_without_padding_is_what_bert_computes(tiny_bert):
-    bert = finetuned.AutoModel.from_pretrained(tiny_bert)
+    bert = load_encoder(tiny_bert)
     ids, types = [[2, 7, 3, 9, 3], [2, 8, 3]], [[0, 0, 0, 1, 1], [0, 0, 1]]
     expected = [
         bert(torch.tensor([row]), token_type_ids=torch.tensor([kinds])).pooler_output
@@ -165,7 +165,7 @@ def test_a_batch_without_padding_is_what_bert_computes(tiny_bert):
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
-    dropped = finetuned._Dropout(0.1)(torch.ones(301, 333))
+    dropped = Dropout(0.1)(torch.ones(301, 333))
     assert float((dropped == 0).float().mean()) == pytest.approx(0.1, abs=0.005)
     assert float(dropped.mean()) == pytest.approx(1, abs=0.005)
 
