@@ -1,6 +1,6 @@
-"""Rows as sentence pairs, for `mine`, `train` and `detect`."""
+"""Rows as sentence pairs, for `mine`, `train`, `detect` and `translationese score`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -23,11 +23,16 @@ class Bitext(Generic[Item]):
     """Gives what `convert` makes of each row, or `None` if it is bad or has a blank side."""
 
     def __init__(
-        self, rows: Rows, defaults: Defaults, convert: Callable[[Segment, Mapping[str, Any]], Item]
+        self,
+        rows: Rows,
+        defaults: Defaults,
+        convert: Callable[[Segment, Mapping[str, Any]], Item],
+        sides: Sequence[str] = ("source", "translation"),
     ) -> None:
         self.rows = rows
         self._defaults = defaults
         self._convert = convert
+        self._sides = sides
         self.pairs = self.bad = 0
         problems = []
         for item, problem in self.read():
@@ -36,7 +41,8 @@ class Bitext(Generic[Item]):
             if problem and self.bad <= _PROBLEMS_SHOWN:
                 problems.append(f"{rows.path}, {problem}")
         if not self.pairs:
-            cause = f'{rows.path} has no row with both a "source" and a "translation"'
+            wanted = "both " * (len(sides) > 1) + " and ".join(f'a "{side}"' for side in sides)
+            cause = f"{rows.path} has no row with {wanted}"
             raise InputError(problems[0] if problems else cause)
         for problem in problems:
             notice(problem, "yellow")
@@ -57,7 +63,7 @@ class Bitext(Generic[Item]):
 
     def _item(self, fields: Mapping[str, Any]) -> Item | None:
         found = segment(fields, self._defaults)
-        if not (found.source.strip() and found.translation.strip()):
+        if not all(getattr(found, side).strip() for side in self._sides):
             return None
         return self._convert(found, fields)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,14 +12,16 @@ from typer import Option
 from explicitate.app import INCOMPLETE, options
 from explicitate.app.display import notice
 from explicitate.app.grids import show_grid, show_study
+from explicitate.app.translationese import DetectorFile
 from explicitate.app.xqb_options import XQB, AsJson, Half, RuleSet
+from explicitate.classifier.choices import DETECTOR_FILE
 from explicitate.core.errors import InputError
 from explicitate.eval.choices import Split
 
 if TYPE_CHECKING:
     from explicitate.core.settings import Settings
     from explicitate.eval.run import Run
-    from explicitate.eval.scoring import Comparison
+    from explicitate.eval.scoring import Comparison, Translationese
     from explicitate.eval.xqb import Experiment
 
 
@@ -61,6 +64,7 @@ def compare(
     against: Annotated[
         str | None, Option(help="Measure gains in EW over this system.", metavar="NAME")
     ] = None,
+    detector: DetectorFile = None,
     as_json: AsJson = False,
     split: Half = Split.ALL,
     rules: RuleSet = None,
@@ -82,9 +86,10 @@ def compare(
     for run in runs:
         run.narrow(split)
         run.signature.rules = rules or run.signature.rules
-    with writing(output, [*(saved or []), *_inputs(context)]) as draft:
+    with writing(output, [*(saved or []), detector, *_inputs(context)]) as draft:
+        translationese = _translationese(context, detector) if runs or systems else None
         runs += [_evaluate(context)] if systems else []
-        tables = score(runs, against) if runs else []
+        tables = score(runs, against, translationese) if runs else []
         draft.write_text(render(runs, tables, studies), encoding="utf-8")
     for study in studies:
         show_study(study, as_json)
@@ -105,7 +110,7 @@ def given_options(context: typer.Context) -> dict[str, Any]:
 
 
 @contextmanager
-def writing(path: Path, inputs: Sequence[Path]) -> Iterator[Path]:
+def writing(path: Path, inputs: Sequence[Path | None]) -> Iterator[Path]:
     """A draft of an output, opened first so that a bad path costs no work."""
     from explicitate.core.files import refuse_overwrite, replacing
 
@@ -120,6 +125,18 @@ def _inputs(context: typer.Context) -> list[Path]:
     paths = [*(given["systems"] or []), *(given["knowledge"] or []), given["glossary"]]
     sets = Path(given["data"]).glob("xqb/*.json") if given["data"] else []
     return [*map(Path, filter(None, paths)), *sets]
+
+
+def _translationese(context: typer.Context, path: Path | None) -> "Translationese | None":
+    """The detector that was named, or else the user's own, if one has been trained."""
+    settings = options.settings(context)
+    usual = settings.home / DETECTOR_FILE
+    if not (path or usual.exists()):
+        return None
+    from explicitate.classifier.translationese.detector import Detector
+
+    detector = Detector.load(path or usual, settings.device)
+    return cache(lambda text, language: detector.predict([(text, language)])[0])
 
 
 def _settings(context: typer.Context) -> "tuple[Settings, Settings]":
@@ -170,6 +187,7 @@ def _finish(tables: "list[list[Comparison]]", runs: "list[Run]", as_json: bool) 
             heading = f"{table[0].title}, n = {table[0].n}: gains in averaged EW [95% interval]"
             show_grid(grids.scores(table), heading)
             show_grid(grids.glosses(table))
+            show_grid(grids.translationese(table))
         for caveat in grids.caveats(table):
             notice(caveat, "yellow")
     if not as_json:

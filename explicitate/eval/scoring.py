@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from explicitate.core.errors import InputError
 from explicitate.eval.bootstrap import Array, interval
 from explicitate.eval.measures import Measures, Referee
+from explicitate.eval.prefixes import prefix
 from explicitate.eval.run import Cost, Item, Reading, Run, Signature, Trial
 
 log = logging.getLogger(__name__)
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 CURVE = [part / 8 for part in range(1, 9)]
 
 Rates = dict[str, float | None]
+Translationese = Callable[[str, str], float]
+"""The probability that a text, in a language, is a translation."""
 
 
 class Gain(BaseModel):
@@ -53,6 +56,15 @@ class GlossCounts(BaseModel):
     leak_share: float | None
 
 
+class Shift(BaseModel):
+    """The mean probability of translationese, on the questions whose two versions differ."""
+
+    n: int
+    baseline: float
+    system: float
+    shift: Gain | None
+
+
 class Comparison(View):
     """One system against the baseline, on all questions of one run or of several."""
 
@@ -62,6 +74,7 @@ class Comparison(View):
     edited: View | None
     """Only the questions that the system changed."""
     glosses: GlossCounts
+    translationese: Shift | None
     accuracy_by_position: dict[str, list[float]]
     """At each eighth of the question."""
     missing: int
@@ -94,14 +107,16 @@ def title(*runs: Run) -> str:
     return f"{sets}, {task} task"
 
 
-def score(runs: Sequence[Run], against: str | None = None) -> list[list[Comparison]]:
+def score(
+    runs: Sequence[Run], against: str | None = None, detector: Translationese | None = None
+) -> list[list[Comparison]]:
     """A table for each run, then one that pools the sets of the English task, if there are two."""
     entries = [list(_entries(run, against)) for run in runs]
-    tables = [[_compare([entry]) for entry in own] for own in entries]
+    tables = [[_compare([entry], detector) for entry in own] for own in entries]
     by_system = defaultdict(list)
     for entry in (e for own in entries for e in own if e.run.signature.task == "en"):
         by_system[entry.trial.name].append(entry)
-    pooled = [_compare(group) for group in by_system.values() if _can_pool(group)]
+    pooled = [_compare(group, detector) for group in by_system.values() if _can_pool(group)]
     return [table for table in (*tables, pooled) if table]
 
 
@@ -130,7 +145,7 @@ def _can_pool(entries: Sequence[Entry]) -> bool:
     return False
 
 
-def _compare(entries: Sequence[Entry]) -> Comparison:
+def _compare(entries: Sequence[Entry], detector: Translationese | None) -> Comparison:
     pairs = [
         _Pair(referee(run), *row)
         for run, baseline, trial in entries
@@ -145,6 +160,7 @@ def _compare(entries: Sequence[Entry]) -> Comparison:
         title=title(*(entry.run for entry in entries)),
         edited=_view(edited) if edited else None,
         glosses=_count(pairs),
+        translationese=detector and _shift(pairs, entries[0].run.signature.task, detector),
         accuracy_by_position={side: _curve(pairs, side) for side in ("baseline", "system")},
         missing=sum(pair.system.missing for pair in pairs),
         failed=sum(pair.system.failed for pair in pairs),
@@ -184,6 +200,19 @@ def _gain(before: Array, after: Array) -> Gain | None:
     value, base = differences.mean(), before.mean()
     low, high = interval(differences)
     return Gain(value=value, low=low, high=high, relative=value / base if base > 0 else None)
+
+
+def _shift(pairs: Sequence[_Pair], language: str, detector: Translationese) -> Shift | None:
+    versions = [
+        [prefix(item.text, reading.changes, len(item.text)) for reading in readings]
+        for _, item, *readings in pairs
+    ]
+    scores = [(detector(a, language), detector(b, language)) for a, b in versions if a != b]
+    if not scores:
+        return None
+    before, after = np.array(scores).T
+    shift = _gain(before, after)
+    return Shift(n=len(scores), baseline=before.mean(), system=after.mean(), shift=shift)
 
 
 def _count(pairs: Sequence[_Pair]) -> GlossCounts:

@@ -70,6 +70,16 @@ def glosses(table: Sequence[Comparison]) -> Grid:
     return Grid([*header, "Leak-free gain on them"], rows)
 
 
+def translationese(table: Sequence[Comparison]) -> Grid:
+    header = ["System", "Edited questions", "Translationese before", "After", "Shift"]
+    rows = [
+        [row.name, str(own.n), number(own.baseline), number(own.system), gain(own.shift)]
+        for row in table
+        if (own := row.translationese)
+    ]
+    return Grid(header, rows)
+
+
 def gains(table: Sequence[Comparison], leak_free: bool) -> Grid:
     """The gain in every measure."""
     views: list[Contrast] = [row.leak_free if leak_free else row for row in table]

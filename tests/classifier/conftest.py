@@ -4,9 +4,16 @@ from itertools import chain
 import pytest
 import spacy
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer
+from transformers import (
+    BertConfig,
+    BertModel,
+    BertTokenizer,
+    XLMRobertaConfig,
+    XLMRobertaModel,
+    XLMRobertaTokenizer,
+)
 
-from tests.classifier.corpus import BITEXT, ROWS
+from tests.classifier.corpus import BITEXT, PLACES, ROWS, THINGS
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +29,23 @@ def tiny_bert(tmp_path_factory):
     torch.manual_seed(0)
     sizes = {"hidden_size": 64, "intermediate_size": 64, "num_attention_heads": 2}
     model = BertModel(BertConfig(vocab_size=len(vocabulary), num_hidden_layers=8, **sizes))
+    model.embeddings.position_embeddings.weight.data.mul_(0.1)
+    model.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_xlmr(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("xlmr")
+    words = [*PLACES, *THINGS, "where", "is", "the", "however", "lies"]
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "▁", ".", *(f"▁{w}" for w in words)]
+    XLMRobertaTokenizer([(piece, -1.0) for piece in pieces]).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = XLMRobertaConfig(
+        vocab_size=len(pieces), num_hidden_layers=2, max_position_embeddings=66, **sizes
+    )
+    model = XLMRobertaModel(config)
     model.embeddings.position_embeddings.weight.data.mul_(0.1)
     model.save_pretrained(folder)
     return str(folder)

@@ -25,6 +25,9 @@ ROWS = [
     for n, (who, did, name) in enumerate(_PARTS)
 ]
 
+PLACES = ["Vourze", "Ormesse", "Brenac"]
+THINGS = ["river", "town", "bread", "horse", "tree", "stone", "boat", "road", "hill", "field"]
+
 
 def read_rows(path):
     return [json.loads(line) for line in path.read_text().splitlines()]

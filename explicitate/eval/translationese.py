@@ -1,0 +1,58 @@
+"""How well the translationese detector and the readers do, by language."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from explicitate.classifier.translationese.corpus import Sentence
+from explicitate.classifier.translationese.squad import Question, exact_match, f1
+from explicitate.eval.studies.statistics import auc, estimate, ratio, resample
+from explicitate.eval.studies.study import Cell, Table
+
+
+def accuracy(sentences: Sequence[Sentence], probabilities: Sequence[float]) -> Table | None:
+    """For the languages that have both classes. Blocks of lines are resampled."""
+    groups = defaultdict(list)
+    for sentence, probability in zip(sentences, probabilities, strict=True):
+        groups[sentence.language].append((sentence.block, sentence.is_translated, probability))
+    rows: list[dict[str, Cell]] = []
+    for language, group in sorted(groups.items()):
+        blocks, labels, scores = zip(*group, strict=True)
+        if len(set(labels)) < 2:
+            continue
+        weights, translated = resample(blocks), np.array(labels)
+        is_right = (np.array(scores) > 0.5) == translated
+        recalls = [ratio(weights, is_right & side, side) for side in (translated, ~translated)]
+        rows.append(
+            {
+                "Language": language,
+                "Originals": labels.count(False),
+                "Translations": labels.count(True),
+                "Balanced accuracy": estimate(np.mean(recalls, axis=0)),
+                "AUC": estimate(auc(weights, labels, scores)),
+            }
+        )
+    return Table(title="Held-out lines", rows=rows) if rows else None
+
+
+def reading(questions: Sequence[Question], guesses: Sequence[str]) -> Table:
+    """Articles are resampled."""
+    groups = defaultdict(list)
+    for question, guess in zip(questions, guesses, strict=True):
+        scores = exact_match(guess, question.answers), f1(guess, question.answers)
+        groups[question.language, question.is_translated].append((question.article, *scores))
+    rows: list[dict[str, Cell]] = []
+    for (language, is_translated), group in groups.items():
+        articles, matches, overlaps = zip(*group, strict=True)
+        weights, ones = resample(articles), np.ones(len(group))
+        rows.append(
+            {
+                "Language": language,
+                "Text": "translated" if is_translated else "original",
+                "Questions": len(group),
+                "EM": estimate(ratio(weights, matches, ones)),
+                "F1": estimate(ratio(weights, overlaps, ones)),
+            }
+        )
+    return Table(title="Test questions", rows=rows)
