@@ -55,6 +55,11 @@ PLACED = [
         "parenthesis",
     ),
     (
+        "She said: “It is over. I will never go\nback to Brenac again.”",
+        "She said: “It is over. I will never go\nback to Brenac [city in France] again.”",
+        "parenthesis",
+    ),
+    (
         'He wrote for "La Vigie" then.',
         'He wrote for the French weekly newspaper "La Vigie" then.',
         "premodifier",

@@ -27,7 +27,8 @@ def sense(description=None, label="Vell", **fields):
 
 
 def context(name="Vell"):
-    return Context.of(find_mentions(f"We saw {name} there.", "en")[0], language("en"))
+    text = f"We saw {name} there."
+    return Context.of(find_mentions(text, "en")[0], language("en"), text)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def every_name(segments: Sequence[Segment], knowledge: KnowledgeBase) -> Iterato
             if mention.text in seen:
                 continue
             seen.add(mention.text)
-            context = Context.of(mention, language(code))
+            context = Context.of(mention, language(code), segment.translation)
             start, end = context.span
             if Name(mention.text, code) in failed:
                 skipped.append(Skip(start=start, end=end, reason=SkipReason.LOOKUP_FAILED))

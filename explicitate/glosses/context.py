@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Self
 
 from explicitate.core.segment import Span
+from explicitate.glosses.enclosures import is_in_quotation
 from explicitate.languages import Language
 from explicitate.languages.grammar import Grammar, words
 from explicitate.tools.mentions import Mention
@@ -27,14 +28,16 @@ class Context:
     """The words before the name, nearest first."""
     right: Sequence[Word]
     is_quoted: bool
-    is_term: bool = False
+    is_in_quotation: bool
+    is_term: bool
 
     @classmethod
-    def of(cls, mention: Mention, tongue: Language) -> Self:
+    def of(cls, mention: Mention, tongue: Language, text: str) -> Self:
         left, right, span = mention.before[::-1], mention.after, mention.span
         if left and right and right[0].text in QUOTES.get(left[0].text, ""):
             span, left, right = Span(left[0].start, right[0].end), left[1:], right[1:]
-        return cls(mention.text, tongue, span, left, right, span != mention.span, mention.is_term)
+        quoting = span != mention.span, is_in_quotation(text, span)
+        return cls(mention.text, tongue, span, left, right, *quoting, mention.is_term)
 
     @property
     def grammar(self) -> Grammar:
@@ -99,16 +102,6 @@ class Context:
 
     def is_in_brackets(self) -> bool:
         return next((word.text for word in self.left if word.text in "()"), None) == "("
-
-    def is_in_quotation(self) -> bool:
-        """Whether the nearest quotation mark before it opens: most then touch their word."""
-        following = Word(self.name, *self.span)
-        for word in self.left:
-            if word.text in '"“”„«»':
-                touches = word.end == following.start and not following.is_punctuation
-                return word.text in "„«" or (word.text in '"“' and touches)
-            following = word
-        return False
 
     def ends_opening_phrase(self) -> bool:
         """As in "In the heart of X, ...", where the comma belongs to the sentence."""

@@ -1,22 +1,12 @@
 """Edits on words that are not names, punctuated for a quotation, brackets or a subtitle."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from explicitate.core.result import Edit, Evidence
 from explicitate.core.segment import Segment, Span
 from explicitate.core.taxonomy import EditType, Placement, Style
-
-# Each runs from its opening mark to its closing one, or to the end of the line.
-_QUOTATION = re.compile(
-    r"""„[^„“”"\n]* | (?<!\S)»\w[^«»\n]* | ‘(?:[^‘’\n]|’(?=\w))*
-      | (?<![\w.,!?])(?:“[^“”\n]* | «[^«»\n]* | "(?=\S)[^"\n]*"?)""",
-    re.VERBOSE,
-)
-_BRACKETS = re.compile(r"\([^()\n]*")
+from explicitate.glosses.enclosures import is_in_brackets, is_in_quotation
 
 
 class Why(NamedTuple):
@@ -49,14 +39,14 @@ class Inserter:
         self._is_editorial = is_editorial
 
     def is_in_quotation(self, span: Span) -> bool:
-        return _is_within(_QUOTATION, self._text, span)
+        return is_in_quotation(self._text, span)
 
     def parenthesis(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
         # Words added to a quotation must show as added.
         is_square = (
             self._is_editorial
             or self.is_in_quotation(span)
-            or _is_within(_BRACKETS, self._text, span)
+            or is_in_brackets(self._text, span)
             or self._text.startswith(" (", span.end)
         )
         after = f"{lead} [{words}]" if is_square else f"{lead} ({words})"
@@ -91,12 +81,3 @@ class Inserter:
                 reason=why.reason,
                 evidence=[why.evidence],
             )
-
-
-def _is_within(pattern: re.Pattern[str], text: str, span: Span) -> bool:
-    return bisect_right(_edges(pattern, text), span.start) % 2 == 1
-
-
-@lru_cache(maxsize=2)  # A text is scanned once for each pattern, however many edits it gets.
-def _edges(pattern: re.Pattern[str], text: str) -> list[int]:
-    return [edge for match in pattern.finditer(text) for edge in match.span()]

@@ -45,7 +45,7 @@ def fits(
     is_unsure = context.is_term or context.grammar.aside or gloss.type in _NAMES
     for placement in _SAFEST_FIRST if is_unsure else _PLACEMENTS:
         # Words added to a quotation must show as added.
-        if context.is_in_quotation() and placement is not Placement.PARENTHESIS:
+        if context.is_in_quotation and placement is not Placement.PARENTHESIS:
             continue
         if placement in allowed and (found := _PLACEMENTS[placement](gloss, sense, context)):
             yield Fit(placement, context.span, *found)
@@ -148,7 +148,7 @@ def _bare_appositive(
 def _parenthesis(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
     if context.is_possessor() or context.word(1).text == "(":
         return None
-    is_square = context.is_in_brackets() or context.is_in_quotation()
+    is_square = context.is_in_brackets() or context.is_in_quotation
     return "", f" [{gloss.text}]" if is_square else f" ({gloss.text})"
 
 

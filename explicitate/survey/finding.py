@@ -45,7 +45,7 @@ def find(
     measures = Ranges(quantity.span for quantity in (quantities.found if mentions else []))
     tongue = language(segment.audience.language)
     cases = [
-        Case(segment, Context.of(mention, tongue), leaning=leaning)
+        Case(segment, Context.of(mention, tongue, segment.translation), leaning=leaning)
         for mention in mentions
         if not measures.overlaps(mention.span)
     ]

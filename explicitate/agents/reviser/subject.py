@@ -123,12 +123,12 @@ def _context(
     """The name that was found there, or else the words just as they were chosen."""
     tongue = language(segment.audience.language)
     for mention in mentions_in(segment, knowledge, settings):
-        context = Context.of(mention, tongue)
+        context = Context.of(mention, tongue, segment.translation)
         # A footnote's span takes in the "'s" after its name.
         is_noted = edit and edit.note and span.of(segment.translation)[:-2] == mention.text
         if span in {mention.span, context.span} or (is_noted and span.start == mention.span.start):
             return context
-    return Context.of(_mention(span, segment.translation, tongue.code), tongue)
+    return Context.of(_mention(span, segment.translation, tongue.code), tongue, segment.translation)
 
 
 def _mention(span: Span, text: str, code: str) -> Mention:
