@@ -37,12 +37,14 @@ class TermTest:
             return False
         if self.source.language == self.audience.language:
             return self._is_regional(term)
+        # Before the next test, which may have to load the source's dictionary.
+        if " " not in term and (tongue.zipf(term) or 0) >= _RARE_ZIPF:
+            return False
         if not self._is_source_noun(term, has_capital=words != term):
             return False
         if " " in term:
             return all(map(self._is_theirs, term.split())) and self.knowledge.knows(term)
-        is_rare = (tongue.zipf(tongue.lemma(term)) or 0) < _RARE_ZIPF
-        return is_rare and (tongue.zipf(term) or 0) < _RARE_ZIPF and self._is_theirs(term)
+        return (tongue.zipf(tongue.lemma(term)) or 0) < _RARE_ZIPF and self._is_theirs(term)
 
     def _is_source_noun(self, term: str, *, has_capital: bool) -> bool:
         """The source shows what German hides: that a word has no capital of its own."""

@@ -71,8 +71,10 @@ def split(message: str, model: LanguageModel) -> Split:
         opening = _OPENING_PARTS
     parts = _parts(message)
     shown = list(dict.fromkeys([*parts[: opening or 1], parts[-1]]))
-    labels = dict(zip(shown, _label([part.of(message) for part in shown], model), strict=True))
-    asked = {part for part in shown if labels[part] == "request" and _may_ask(part.of(message))}
+    asked = {part for part in shown if _may_ask(part.of(message))}
+    if asked:
+        labels = _label([part.of(message) for part in shown], model)
+        asked &= {part for part, label in zip(shown, labels, strict=True) if label == "request"}
     asked |= {part for part in parts[:-1] if _PRESENTING.fullmatch(part.of(message))}
     first = next((p for at, p in enumerate(parts) if at >= opening or p not in asked), None)
     if first is None:

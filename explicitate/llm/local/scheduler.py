@@ -111,7 +111,8 @@ class Scheduler:
     def _pass(self, chosen: list[tuple[Task, int]]) -> None:
         spare = (_FREE_ROWS - sum(count for _, count in chosen)) // len(chosen)
         tokens: list[int] = []
-        runs, ready, rows = [], [], []
+        rows: list[int] = []
+        runs, ready = [], []
         for task, count in chosen:
             read, task.unread = task.unread[:count], task.unread[count:]
             task.tokens += read
