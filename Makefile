@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DATA ?= ../shared/data
+PACK ?= $(DATA)/knowledge.jsonl.gz
 
-.PHONY: install demo test lint format constraints
+.PHONY: install demo test bench lint format constraints
 
 install: .venv/.installed
 
@@ -15,6 +17,14 @@ demo: install
 
 test: lint
 	$(BIN)/pytest
+
+# make bench [QUICK=1] [VLLM=http://127.0.0.1:8000/v1] [DATA=...] [PACK=...]
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks.suite "$(DATA)" "$(PACK)" $(if $(QUICK),--quick) $(if $(VLLM),--vllm "$(VLLM)")
+
+.venv/.bench: .venv/.installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	touch $@
 
 lint: install
 	$(BIN)/ruff check .

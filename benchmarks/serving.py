@@ -16,7 +16,8 @@ from pathlib import Path
 from statistics import median
 
 import httpx
-from wikiexpl import pairs
+
+from benchmarks.wikiexpl import pairs
 
 WARM_UP = 16
 

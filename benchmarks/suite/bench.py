@@ -18,6 +18,8 @@ class Bench:
     """An EXPLICITATE_HOME of this run's own, in which the pack is already indexed."""
     quick: bool
     seed: int
+    vllm: str | None = None
+    """The address of a vLLM server with the same model, on the same cores."""
 
     def size(self, full: int, quick: int) -> int:
         return quick if self.quick else full
