@@ -12,9 +12,14 @@ from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.formats.base import Defaults
 
+# Every other caller waits for the batch that is running.
+_SHARED_BATCH_SIZE = 64
+
 
 class Service:
     def __init__(self, explicitator: Explicitator, *, saves_rules: bool = False) -> None:
+        if "batch_size" not in explicitator.settings.model_fields_set:
+            explicitator = explicitator.with_settings(batch_size=_SHARED_BATCH_SIZE)
         self.explicitator = explicitator
         self.saves_rules = saves_rules
         """Whether one caller's rule in chat goes in the glossary, and so holds for all."""

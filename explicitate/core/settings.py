@@ -110,8 +110,8 @@ class Settings(BaseSettings):
     wikimedia_patience: float = Field(default=90, ge=0)
     """Seconds spent waiting out refusals before a service counts as down."""
 
-    batch_size: int = Field(default_factory=lambda given: 512 if given["online"] else 64, ge=1)
-    """Online, a batch costs several requests however few its names, so batches are larger."""
+    batch_size: int = Field(default_factory=lambda given: 512 if given["online"] else 256, ge=1)
+    """However few its names, a batch costs dozens of model passes and, online, several requests."""
 
     @classmethod
     def load(cls, **values: Any) -> Self:

@@ -147,3 +147,9 @@ def test_a_fault_reaches_only_its_own_request():
     assert (first, third, fourth) == ([1, 0.5], [0.25], [0.2, 0.125])
     assert isinstance(faulty, ZeroDivisionError)
     assert (batches[0], batches[-1]) == ([1, 2, 0, 4], [5, 8])
+
+
+def test_a_server_keeps_batches_short_unless_told_otherwise(home):
+    assert explicitator(home).settings.batch_size > 64
+    assert Service(explicitator(home)).explicitator.settings.batch_size == 64
+    assert Service(explicitator(home, batch_size=300)).explicitator.settings.batch_size == 300
