@@ -138,9 +138,10 @@ def test_drafts_save_passes_and_change_no_reply(schema, model, monkeypatch):
     passes, forward = [], Network.__call__
     monkeypatch.setattr(Network, "__call__", lambda *given: passes.append(1) or forward(*given))
     request = Request('{"river":"the Oder"}\n' * 3, 10, schema)
+    monkeypatch.setattr(model._scheduler._network, "free_rows", 8)
     (drafted,) = model.generate([request])
     with_drafts = len(passes)
-    monkeypatch.setattr(scheduler, "_FREE_ROWS", 0)
+    monkeypatch.setattr(model._scheduler._network, "free_rows", 1)
     (plain,) = model.generate([request])
     assert drafted.text == plain.text
     expected = pytest.approx([token.logprob for token in plain.tokens], abs=1e-3)

@@ -12,7 +12,7 @@ from benchmarks.suite.table import HEADER, print_rows
 from explicitate import Explicitator
 
 MEASUREMENTS = (
-    *("throughput", "latency", "decoding", "guessing", "alignment"),
+    *("throughput", "latency", "guessing", "decoding", "alignment"),
     *("wikimedia", "startup", "knowledge", "memory"),
 )
 

@@ -1,7 +1,11 @@
 """The agent that one would write first: LangChain's `create_agent`, with our tools."""
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelCallLimitMiddleware, ToolRetryMiddleware
+from langchain.agents.middleware import (
+    ModelCallLimitMiddleware,
+    ToolRetryMiddleware,
+    wrap_model_call,
+)
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_openai import ChatOpenAI
 
@@ -20,6 +24,13 @@ _INSTRUCTION = (
 _MODEL_CALLS = 4
 
 
+@wrap_model_call
+def _look_first(request, handler):
+    """Left to choose, the default model calls no tool, and the loop is plain prompting."""
+    is_first = len(request.messages) == 1
+    return handler(request.override(tool_choice="required") if is_first else request)
+
+
 class ToolLoop:
     def __init__(self, base_url: str, tools: Toolkit) -> None:
         model = ChatOpenAI(
@@ -27,7 +38,7 @@ class ToolLoop:
             base_url=base_url,
             api_key="none",
             temperature=0,
-            max_tokens=256,
+            max_tokens=512,
             use_responses_api=False,
         )
         limits = [
@@ -35,7 +46,10 @@ class ToolLoop:
             ToolRetryMiddleware(max_retries=0),
         ]
         self._agent = create_agent(
-            model, tools.as_langchain(), system_prompt=_INSTRUCTION, middleware=limits
+            model,
+            tools.as_langchain(),
+            system_prompt=_INSTRUCTION,
+            middleware=[_look_first, *limits],
         )
 
     def warm_up(self, row: dict[str, str]) -> None:

@@ -29,6 +29,7 @@ class Network:
 
     def __init__(self, config: Any, checkpoint: Checkpoint, numbers: NumberFormat) -> None:
         self.device, self._dtype = numbers.device, numbers.dtype
+        self.free_rows = numbers.free_rows
         self._fan = config.num_attention_heads // config.num_key_value_heads
         self._rotary = LlamaRotaryEmbedding(config).to(self.device)
         weights = _Weights(checkpoint, numbers, config.rms_norm_eps)

@@ -54,6 +54,11 @@ class NumberFormat:
         name = "int8" if self.is_int8 else str(self.dtype).removeprefix("torch.")
         return f"{name}, {self.device.type}"
 
+    @property
+    def free_rows(self) -> int:
+        """The tokens that a pass computes in about the time that it takes to fetch the weights."""
+        return 8 if self.device.type != "cpu" or _cpu_has("avx512_f", "avx_vnni") else 1
+
     def linear(self, weight: Tensor, bias: Tensor | None = None) -> nn.Module:
         """The fastest linear layer with these weights."""
         bias = bias if bias is None else bias.to(self.device, self.dtype)
@@ -101,22 +106,25 @@ class _Int8Linear(_Linear):
 
     def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> None:
         levels, scales = torch.empty_like(weight, dtype=torch.int8), torch.empty(len(weight), 1)
-        step = _WEIGHTS_AT_ONCE // weight.shape[1]
+        sums, step = torch.empty(len(weight)), _WEIGHTS_AT_ONCE // weight.shape[1]
         for rows in (slice(start, start + step) for start in range(0, len(weight), step)):
             scaled, scales[rows] = _scaled(weight[rows].to(dtype), 127)
             levels[rows] = scaled.round_()
+            sums[rows] = scaled.sum(-1)
         super().__init__(torch.ops.onednn.qlinear_prepack(levels, None), bias)
         self._scales, self._zeros = scales[:, 0], torch.zeros(len(weight), dtype=torch.long)
         # Without VNNI, products are summed in 16 bits, which full-range inputs overflow.
         self._zero = 128 if _cpu_has("avx512_vnni", "avx_vnni", "amx_int8") else 64
+        # Given the zero point instead, the AVX2 kernel would sum the weights in every pass.
+        self._shifts = -self._zero * sums * self._scales
 
     def forward(self, x: Tensor) -> Tensor:
         scaled, scale = _scaled(x, self._zero - 1)
         # Signed inputs would fall to oneDNN's reference kernel, which is 500 times as slow.
         levels = scaled.add_(self._zero + 0.5).to(torch.uint8)
         y: Tensor = torch.ops.onednn.qlinear_pointwise.default(
-            levels, 1.0, self._zero, self._weight, self._scales, self._zeros,
-            None, 1.0, 0, x.dtype, "none", [], "",
+            levels, 1.0, 0, self._weight, self._scales, self._zeros,
+            self._shifts, 1.0, 0, x.dtype, "none", [], "",
         ).mul_(scale.to(x.dtype))  # fmt: skip
         return y if self._bias is None else y.add_(self._bias)
 

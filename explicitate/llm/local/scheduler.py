@@ -16,8 +16,6 @@ from explicitate.llm.watching import StoppedError
 
 _POOL_SLOTS = 8192
 _KEPT_PROMPTS = 256
-_FREE_ROWS = 8
-"""A pass this small waits on memory, so further tokens in it cost next to nothing."""
 
 
 @dataclass(slots=True)
@@ -109,7 +107,7 @@ class Scheduler:
         task.path = np.concatenate([task.path, self._pool.allocate(len(tokens))])
 
     def _pass(self, chosen: list[tuple[Task, int]]) -> None:
-        spare = (_FREE_ROWS - sum(count for _, count in chosen)) // len(chosen)
+        spare = (self._network.free_rows - sum(count for _, count in chosen)) // len(chosen)
         tokens: list[int] = []
         rows: list[int] = []
         runs, ready = [], []
