@@ -14,7 +14,7 @@ from explicitate.app.evaluate import writing
 from explicitate.app.grids import show_grid
 from explicitate.classifier.choices import DETECTOR_FILE, Regimen
 from explicitate.classifier.translationese.corpus import read_corpus, training_set
-from explicitate.classifier.translationese.detector import Design, Detector
+from explicitate.classifier.translationese.detector import Design, Detector, Text
 from explicitate.core.segment import batches
 from explicitate.core.settings import Settings
 from explicitate.eval.tables import of_table
@@ -23,8 +23,6 @@ from explicitate.formats.base import Defaults, Layout
 
 _COLUMNS = {"translationese": float}
 _ROWS_AT_ONCE = 64
-
-_Text = tuple[str, str]
 
 
 def train_detector(
@@ -36,8 +34,8 @@ def train_detector(
         settings.home.mkdir(parents=True, exist_ok=True)
     with writing(target or settings.home / DETECTOR_FILE, list(data.iterdir())) as draft:
         notice(f"Training on {count(len(training), 'English line')}.")
-        detector = Detector(design, settings.device, seed)
-        detector.fit(training, regimen)
+        detector = Detector(design, settings.device)
+        detector.fit(training, regimen, seed)
         detector.save(draft)
     held_out = [sentence for sentence in corpus if sentence.is_held_out]
     if table := accuracy(held_out, detector.predict([(s.text, s.language) for s in held_out])):
@@ -65,7 +63,7 @@ def score_file(
         raise typer.Exit(INCOMPLETE)
 
 
-def _scores(texts: Iterable[_Text | None], detector: Detector) -> Iterator[dict[str, Any]]:
+def _scores(texts: Iterable[Text | None], detector: Detector) -> Iterator[dict[str, Any]]:
     for batch in batches(texts, _ROWS_AT_ONCE):
         scores = iter(detector.predict([text for text in batch if text]))
         yield from ({"translationese": text and round(next(scores), 4)} for text in batch)

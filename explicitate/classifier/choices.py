@@ -61,5 +61,5 @@ class Regimen:
 
 XLM_R = "FacebookAI/xlm-roberta-base"
 DETECTOR_FILE = "translationese.safetensors"
-DETECTOR_REGIMEN = Regimen(epochs=2, learning_rate=5e-5)
+DETECTOR_REGIMEN = Regimen(epochs=20, batch_size=64, learning_rate=1e-3)
 READER_REGIMEN = Regimen(epochs=2, learning_rate=3e-5)

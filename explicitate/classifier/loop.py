@@ -23,15 +23,14 @@ def fit(
     loss: Callable[[list[_Example]], Tensor],
     regimen: Regimen,
 ) -> None:
-    """Lower a batch's mean `loss`, through the weights that are not frozen."""
+    """Lower a batch's mean `loss`, and leave the network ready for use."""
     # Half of the encoder or more is its vocabulary, of which a batch touches a few hundred rows.
-    sparse, dense = [], []
-    for name, weight in network.named_parameters():
-        if weight.requires_grad and name.endswith("word_embeddings.weight"):
-            network.get_submodule(name.removesuffix(".weight")).sparse = True  # type: ignore[assignment]
-            sparse.append(weight)
-        elif weight.requires_grad:
-            dense.append(weight)
+    sparse = set()
+    for name, module in network.named_modules():
+        if isinstance(module, nn.Embedding) and name.endswith("word_embeddings"):
+            module.sparse = True
+            sparse.add(module.weight)
+    dense = [weight for weight in network.parameters() if weight not in sparse]
     optimisers = [
         torch.optim.AdamW(dense, regimen.learning_rate, fused=True),
         *(torch.optim.SparseAdam([weight], regimen.learning_rate) for weight in sparse),

@@ -35,7 +35,7 @@ def detector(tiny_xlmr):
     detector = Detector(Design(tiny_xlmr, masks_names=True))
     detector.fit(
         [Sentence("however " * n + line, "en", bool(n), "", 0) for line in LINES for n in (0, 1)],
-        Regimen(epochs=2, learning_rate=3e-3),
+        Regimen(epochs=10, learning_rate=0.03),
     )
     return detector
 
@@ -93,7 +93,7 @@ def test_accuracy_weighs_the_classes_equally():
 
 
 def test_train_learns_english_and_tests_every_language(invoke, data, tiny_xlmr, home):
-    options = "--data", data, "--encoder", tiny_xlmr, "--learning-rate", 0.003
+    options = "--data", data, "--encoder", tiny_xlmr, "--learning-rate", 0.1
     status, out, _ = invoke("translationese", "train", *options)
     assert (status, (home / DETECTOR_FILE).exists()) == (0, True)
     rows = [
@@ -127,9 +127,11 @@ def test_a_name_does_not_move_the_score(detector):
 
 
 def test_a_long_text_is_read_to_its_end(detector):
-    start = "river town boat. " * 30
-    long = detector.predict([(start * 2, "en"), (start + "however town boat. " * 30, "en")])
-    assert long[0] + 0.2 < long[1]
+    parts = "river town boat. ", "however town boat. "
+    texts = [*parts, parts[0] * 30 + parts[1] * 30]
+    original, translated, both = detector.predict([(text, "en") for text in texts])
+    assert original < 0.5 < translated
+    assert both == pytest.approx((original + translated) / 2, abs=0.02)
 
 
 def test_score_adds_a_probability_and_keeps_the_rest(invoke, trained, tmp_path):

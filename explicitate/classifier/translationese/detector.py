@@ -1,18 +1,18 @@
 """A detector of translationese, which learns from English and is used in any language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoTokenizer
 
-from explicitate.classifier.base import Vectors
 from explicitate.classifier.choices import Regimen
-from explicitate.classifier.encoder import Ids, encode, load_encoder, longest_input, mixed_precision
+from explicitate.classifier.encoder import encode, load_encoder, longest_input, mixed_precision
 from explicitate.classifier.loop import fit
 from explicitate.classifier.storage import ModelFormat, restore, weights_of
 from explicitate.classifier.translationese.corpus import Sentence
@@ -22,87 +22,89 @@ from explicitate.llm.local.hub import load_pretrained
 from explicitate.llm.local.precision import choose_device
 from explicitate.tools.words import split_sentences
 
+_LAYERS = 6
+"""Of the encoder's. The middle ones are the most alike across languages."""
 _BATCH = 32
+
+Text = tuple[str, str]
+"""A text, and its language."""
 
 
 @dataclass(frozen=True, slots=True)
 class Design:
     encoder: str
     masks_names: bool
-    layers: int = 8
-    """How many of the encoder's are kept. The middle ones are the most alike across languages."""
 
 
 _FORMAT = ModelFormat("detector", "explicitate translationese train", Design, version=1)
 
 
-class Detector(nn.Module):
-    def __init__(self, design: Design, device: str | None = None, seed: int = 0) -> None:
-        super().__init__()
-        self.design = design
-        torch.manual_seed(seed)
+class Detector:
+    """A linear head on each sentence's mean vector. Fine-tuning the encoder does no better."""
+
+    def __init__(self, design: Design, device: str | None = None) -> None:
+        self._design = design
+        self._device = choose_device(device)
         self._tokenizer = load_pretrained(AutoTokenizer, design.encoder)
-        self.encoder = load_encoder(design.encoder)
-        del self.encoder.encoder.layer[design.layers :]
-        # Training would move the English words away from their translations.
-        self.encoder.embeddings.requires_grad_(False)
-        self.head = nn.Linear(self.encoder.config.hidden_size, 1)
-        self.to(choose_device(device)).eval()
+        self._encoder = load_encoder(design.encoder)
+        del self._encoder.encoder.layer[_LAYERS:]
+        self._encoder.to(self._device)
+        self._head = nn.Linear(self._encoder.config.hidden_size, 1)
 
-    def fit(self, sentences: Sequence[Sentence], regimen: Regimen) -> None:
+    def fit(self, sentences: Sequence[Sentence], regimen: Regimen, seed: int = 0) -> None:
         """The two classes weigh the same, whatever their sizes."""
-        examples = [
-            (ids, sentence.is_translated)
-            for sentence in sentences
-            for ids in self._sentences(sentence.text, sentence.language)
-        ]
-        shares = np.bincount([label for _, label in examples]) / len(examples)
+        numbers, rows = zip(*self._vectors((s.text, s.language) for s in sentences), strict=True)
+        vectors, labels = (
+            torch.stack(rows),
+            torch.tensor([sentences[n].is_translated for n in numbers]),
+        )
+        weights = (len(labels) / 2 / labels.long().bincount())[labels.long()]
+        mean, scale = vectors.mean(0), vectors.std(0) + 1e-6
 
-        def loss(batch: list[tuple[list[int], bool]]) -> Tensor:
-            rows, labels = zip(*batch, strict=True)
-            logits = self(rows)
-            weights = logits.new_tensor([0.5 / shares[int(label)] for label in labels])
-            targets = logits.new_tensor(labels)
-            return nn.functional.binary_cross_entropy_with_logits(logits, targets, weights)
+        def loss(batch: list[int]) -> Tensor:
+            logits = self._head((vectors[batch] - mean) / scale)[:, 0]
+            return binary_cross_entropy_with_logits(logits, labels[batch].float(), weights[batch])
 
-        fit(self, examples, loss, regimen)
+        torch.manual_seed(seed)
+        for weight in self._head.parameters():
+            nn.init.zeros_(weight)
+        fit(self._head, range(len(labels)), loss, regimen)
+        with torch.no_grad():  # From here on, the head reads vectors as they come.
+            self._head.weight.div_(scale)
+            self._head.bias.sub_(self._head.weight @ mean)
 
     @torch.no_grad()
-    def predict(self, texts: Sequence[tuple[str, str]]) -> list[float]:
-        """For each text and its language, the mean of its sentences' probabilities."""
-        rows = ((n, ids) for n, text in enumerate(texts) for ids in self._sentences(*text))
+    def predict(self, texts: Sequence[Text]) -> list[float]:
+        """The probability that each is a translation: the mean of its sentences'."""
         scores: list[list[float]] = [[] for _ in texts]
-        for batch in batches(rows, _BATCH):
-            numbers, ids = zip(*batch, strict=True)
-            for n, score in zip(numbers, self(ids).sigmoid().tolist(), strict=True):
-                scores[n].append(score)
-        return [float(np.mean(own)) for own in scores]
-
-    def forward(self, ids: Ids) -> Tensor:
-        with mixed_precision(self.encoder.device):
-            rows = encode(self.encoder, ids).split([len(row) for row in ids])
-        logits: Tensor = self.head(torch.stack([row.float().mean(0) for row in rows]))
-        return logits[:, 0]
+        for number, vector in self._vectors(texts):
+            scores[number].append(float(self._head(vector).sigmoid()))
+        return list(map(fmean, scores))
 
     def save(self, draft: Path) -> None:
-        _FORMAT.write(draft, self.design, self._learnt())
+        _FORMAT.write(draft, self._design, weights_of(self._head))
 
     @classmethod
     def load(cls, path: Path, device: str | None = None) -> Self:
         design, weights = _FORMAT.read(path)
         detector = cls(design, device)
-        restore(detector, weights_of(detector) | weights)
+        restore(detector._head, weights)
         return detector
 
-    def _learnt(self) -> dict[str, Vectors]:
-        """Without the embeddings, which are three quarters of the weights and never change."""
-        weights = weights_of(self).items()
-        return {name: w for name, w in weights if not name.startswith("encoder.embeddings.")}
+    @torch.no_grad()
+    def _vectors(self, texts: Iterable[Text]) -> Iterator[tuple[int, Tensor]]:
+        """Each sentence's, with the number of its text."""
+        rows = ((n, ids) for n, text in enumerate(texts) for ids in self._sentences(*text))
+        for batch in batches(rows, _BATCH):
+            numbers, ids = zip(*batch, strict=True)
+            with mixed_precision(self._device):
+                states = encode(self._encoder, ids).float().cpu().split(list(map(len, ids)))
+            yield from zip(numbers, (x.mean(0) for x in states), strict=True)
 
     def _sentences(self, text: str, language: str) -> list[list[int]]:
         text = plain(text)
         parts = [text[own[0].start : own[-1].end] for own in split_sentences(text, language)]
-        if self.design.masks_names:
+        if self._design.masks_names:
             parts = [mask_names(part, language, self._tokenizer.mask_token) for part in parts]
-        most = longest_input(self.encoder)
+        most = longest_input(self._encoder)
         return list(self._tokenizer(parts or [""], truncation=True, max_length=most)["input_ids"])
