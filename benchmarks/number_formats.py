@@ -35,7 +35,7 @@ def run(text: str, precision: str, avx2: bool):
     config = load_pretrained(AutoConfig, DEFAULT_MODEL)
     network = Network(config, Checkpoint(DEFAULT_MODEL), numbers)
     ids = load_pretrained(AutoTokenizer, DEFAULT_MODEL).encode(text)
-    pool = Pool()
+    pool = Pool(TOKENS + STEPS)
     path = pool.allocate(TOKENS + STEPS)
     with torch.inference_mode():
         start = time.perf_counter()

@@ -87,6 +87,7 @@ def test_scores_equal_stock_scores_even_when_the_pool_is_small(
     architecture, options, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(scheduler, "_POOL_SLOTS", 16)
+    monkeypatch.setattr(scheduler, "_CPU", scheduler._CPU._replace(pool_growth=16))
     save_random(architecture, tmp_path, **options)
     continuations = [Continuation(p, t) for p in PROMPTS for t in (" Paris", " the city of Rome")]
     local = LocalModel(str(tmp_path), "cpu", "float32")

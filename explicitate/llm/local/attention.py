@@ -22,7 +22,8 @@ _GPU_GROUP = 1024, 4096
 class Pool:
     """Reference-counted slots, each with one token's keys and values in every layer."""
 
-    def __init__(self) -> None:
+    def __init__(self, growth: int) -> None:
+        self._growth = growth
         self._users = np.zeros(0, dtype=np.int64)
         self._layers: dict[int, Tensor] = {}
 
@@ -32,7 +33,7 @@ class Pool:
 
     def allocate(self, count: int) -> Path:
         if len(self._users) - self.used < count:
-            self._users = np.pad(self._users, (0, max(count, 2048)))
+            self._users = np.pad(self._users, (0, max(count, self._growth)))
         return self.share(np.flatnonzero(self._users == 0)[:count])
 
     def share(self, path: Path) -> Path:
@@ -45,8 +46,9 @@ class Pool:
     def write(self, layer: int, slots: Tensor, states: Tensor) -> Tensor:
         """Store `states` [heads, tokens, dim], and return the layer's whole store."""
         store = self._layers.get(layer, states[:, :0])
-        if (missing := len(self._users) - store.shape[1]) > 0:
-            store = self._layers[layer] = torch.nn.functional.pad(store, (0, 0, 0, missing))
+        if store.shape[1] < len(self._users):
+            old, store = store, states.new_empty(len(states), len(self._users), states.shape[2])
+            store[:, : old.shape[1]], self._layers[layer] = old, store
         return store.index_copy_(1, slots, states)
 
 

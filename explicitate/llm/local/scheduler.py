@@ -18,6 +18,17 @@ _POOL_SLOTS = 8192
 _KEPT_PROMPTS = 256
 
 
+class _Limits(NamedTuple):
+    tokens_per_pass: int
+    streams: int
+    pool_growth: int
+
+
+# Main memory costs nothing until it is written, and growing by small steps would fragment it.
+_CPU = _Limits(256, 64, 2 * _POOL_SLOTS)
+_GPU = _Limits(2048, 256, 2048)
+
+
 @dataclass(slots=True)
 class Task:
     """Tokens to read, and what to do next."""
@@ -41,9 +52,8 @@ class Scheduler:
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._tokens_per_pass = 256 if network.device.type == "cpu" else 2048
-        self._streams = 64 if network.device.type == "cpu" else 256
-        self._pool = Pool()
+        self._limits = _CPU if network.device.type == "cpu" else _GPU
+        self._pool = Pool(self._limits.pool_growth)
         self._kept: list[_Prompt] = []
         self.tokens_computed = 0
 
@@ -67,17 +77,17 @@ class Scheduler:
             raise
         except BaseException:
             # An interrupted pass leaves slots that are shared but not yet written.
-            self._pool, self._kept = Pool(), []
+            self._pool, self._kept = Pool(self._limits.pool_growth), []
             raise
 
     def _fill(self, active: list[Task], waiting: deque[Task]) -> list[tuple[Task, int]]:
         """Choose how many tokens each task reads in the next pass, admitting new tasks."""
-        room = self._tokens_per_pass
+        room = self._limits.tokens_per_pass
         chosen: list[tuple[Task, int]] = []
         while room > 0:
             if len(chosen) == len(active):
                 # Kept prompts give way first, so only running tasks can overfill the pool.
-                full = len(active) >= self._streams or self._pool.used > 2 * _POOL_SLOTS
+                full = len(active) >= self._limits.streams or self._pool.used > 1.5 * _POOL_SLOTS
                 if not waiting or (active and full):
                     break
                 active.append(self._admit(waiting.popleft()))
