@@ -9,7 +9,6 @@ from explicitate import formats
 from explicitate.app.display import count, notice
 from explicitate.app.evaluate import writing
 from explicitate.app.grids import show_grid
-from explicitate.classifier.recipes import MODEL_FILE
 from explicitate.classifier.translationese.reader import Reader
 from explicitate.classifier.translationese.round_trips import originals, round_trips
 from explicitate.classifier.translationese.squad import Question, read_questions
@@ -21,6 +20,7 @@ from explicitate.eval.translationese import reading
 from explicitate.formats.base import Layout
 from explicitate.llm.lazy import LazyModel
 
+MODEL_FILE = "reader.safetensors"
 ANSWERS_FILE = "answers.jsonl"
 ROUND_TRIPS_FILE = "round-trips.jsonl"
 

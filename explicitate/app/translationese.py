@@ -151,11 +151,11 @@ def evaluate_reader(
     if not (tests or translated_tests):
         raise InputError("give --test or --test-translated")
     from explicitate.app import reader
-    from explicitate.classifier.recipes import MODEL_FILE
     from explicitate.classifier.translationese.reader import Reader
     from explicitate.core.files import refuse_overwrite
 
+    stored = folder / reader.MODEL_FILE
     if target:
-        refuse_overwrite(target, [folder / MODEL_FILE, *(tests or []), *(translated_tests or [])])
+        refuse_overwrite(target, [stored, *(tests or []), *(translated_tests or [])])
     test = reader.read(tests, translated_tests)
-    reader.report(Reader.load(folder / MODEL_FILE, options.settings(context).device), test, target)
+    reader.report(Reader.load(stored, options.settings(context).device), test, target)

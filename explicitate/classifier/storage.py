@@ -45,4 +45,7 @@ def weights_of(network: nn.Module) -> dict[str, Vectors]:
 
 
 def restore(network: nn.Module, weights: Mapping[str, Vectors]) -> None:
-    network.load_state_dict({name: torch.tensor(weight) for name, weight in weights.items()})
+    try:
+        network.load_state_dict({name: torch.tensor(weight) for name, weight in weights.items()})
+    except RuntimeError:
+        raise InputError("the stored weights do not fit their encoder: train again") from None

@@ -79,11 +79,14 @@ def test_the_mapping_loss_brings_held_out_pairs_closer(tiny_xlmr, questions):
         reader.fit(training, round_trips, QUICK)
         return reader
 
+    def distance(reader, round_trips):
+        windows = [window for question in held_out for window in reader._windows(question)]
+        return reader._distances(windows, reader(windows), round_trips).mean()
+
     untrained, without, tea = Reader(Design(tiny_xlmr, True, 32)), trained({}), trained(trips)
-    distance = tea.distances(held_out, trips).mean()
-    assert distance < 0.7 * untrained.distances(held_out, trips).mean()
-    assert distance < 0.7 * without.distances(held_out, trips).mean()
-    assert distance < 0.7 * tea.distances(held_out, strangers).mean()
+    assert distance(tea, trips) < 0.7 * distance(untrained, trips)
+    assert distance(tea, trips) < 0.7 * distance(without, trips)
+    assert distance(tea, trips) < 0.7 * distance(tea, strangers)
 
 
 def test_windows_cover_a_long_passage_and_point_at_the_answer(tiny_xlmr, tmp_path):

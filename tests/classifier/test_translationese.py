@@ -109,7 +109,7 @@ def test_train_learns_english_and_tests_every_language(invoke, data, tiny_xlmr, 
     ("texts", "message"),
     [
         ({}, "no English originals"),
-        ({"a.src.en": "\n", "b.ref.en": "river"}, "no English originals"),
+        ({"a.src.en": "\n", "b.ref.en": "river"}, "a.src.en is empty"),
         ({"a.src.en": "river", "a.ref.de": "Fluss"}, "no English translations"),
         ({"a.src.de": "Fluss\nBaum", "a.ref.en": "river"}, "not line for line"),
     ],
@@ -151,7 +151,7 @@ def test_score_adds_a_probability_and_keeps_the_rest(invoke, trained, tmp_path):
     assert 0 <= original < 0.5 < translated <= 1
 
 
-def test_score_names_what_it_lacks(invoke, detector, tmp_path, home):
+def test_score_names_what_it_lacks(invoke, detector, tiny_xlmr, tmp_path, home):
     def error(rows):
         write_rows(tmp_path / "in.jsonl", rows)
         status, _, err = invoke("translationese", "score", "in.jsonl", "-o", "out.jsonl")
@@ -165,6 +165,9 @@ def test_score_names_what_it_lacks(invoke, detector, tmp_path, home):
     weights = load_file(path)
     save_file(weights, path, {"explicitate": "1", "recipe": "fast", "encoder": "x"})
     assert "is not a detector" in error(rows)
+    card = {"explicitate": "1", "encoder": tiny_xlmr, "masks_names": "True"}
+    save_file(weights | {"weight": weights["bias"]}, path, card)
+    assert "do not fit" in error(rows)
     save_file(weights, path, {"explicitate": "9"})
     assert "newer" in error(rows)
 

@@ -50,7 +50,7 @@ class _File(NamedTuple):
 def read_corpus(folder: Path) -> list[Sentence]:
     """Each distinct line of `SET.src.LANGUAGE` (originals) and `SET.ref.A.LANGUAGE`."""
     files = sorted(_files(folder))
-    lines = {file: [line.strip() for line in split_lines(read_text(file.path))] for file in files}
+    lines = {file: _lines(file.path) for file in files}
     sources = {file.set: file for file in files if not file.is_translated}
     with_english = {file.set for file in files if file.language == ENGLISH}
     places: dict[str, tuple[str, int]] = {}
@@ -77,6 +77,13 @@ def training_set(corpus: list[Sentence]) -> list[Sentence]:
         if not any(sentence.is_translated == is_translated for sentence in english):
             raise InputError(f"the data has no English {kind}, and a detector needs both classes")
     return english
+
+
+def _lines(path: Path) -> list[str]:
+    lines = [" ".join(line.split()) for line in split_lines(read_text(path))]
+    if not any(lines):
+        raise InputError(f"{path} is empty")
+    return lines
 
 
 def _files(folder: Path) -> Iterator[_File]:

@@ -77,12 +77,6 @@ class Reader(nn.Module):
                 best[n] = max(best[n], (score, window.text(first, last)))
         return [text for _, text in best]
 
-    @torch.no_grad()
-    def distances(self, questions: Sequence[Question], round_trips: Mapping[str, str]) -> Tensor:
-        """The mapping loss of each window of the English originals that have a round trip."""
-        windows = batches((w for q in questions for w in self._windows(q)), _BATCH)
-        return torch.cat([self._distances(batch, self(batch), round_trips) for batch in windows])
-
     def forward(self, windows: Sequence[Window]) -> list[Tensor]:
         """Each window's vectors, as translationese: a translation's are so already."""
         with mixed_precision(self.encoder.device):
