@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from explicitate.agents.explicitator import graph
 from explicitate.core.settings import Settings
 from explicitate.formats.base import Defaults
 from explicitate.llm.protocol import Request
@@ -40,6 +41,15 @@ def test_the_recipe_for_a_format_explains_values_and_leaves_keys(recipes, home, 
     file = recipes["KeyValues"](given, Defaults.of(Settings.load(source_locale="fr")))
     file.write(explicitator(home).run(file.segments), written := tmp_path / "b.properties")
     assert written.read_text() == "Brenac=We left.\nnext=He met the French painter Varnac.\n"
+
+
+def test_the_recipe_for_a_tool_works_as_a_step(recipes, home, monkeypatch):
+    def step(cases, aligner):
+        recipes["spare_local_names"](cases, lambda name, audience: name == "Varnac")
+
+    monkeypatch.setattr(graph.aligning, "align", step)
+    result = explicitator(home).text("He met Varnac.")
+    assert (result.edits, result.skipped[0].reason) == ([], "familiar")
 
 
 def test_the_recipe_for_a_model_runs_the_agent(recipes, home):

@@ -201,6 +201,8 @@ def test_control_tokens_in_text_stay_text(model):
 def test_a_model_that_cannot_run_here_is_a_clear_error(tmp_path):
     with pytest.raises(ModelError, match="cannot load the model"):
         LocalModel(str(tmp_path)).generate([Request("a", 1)])
+    with pytest.raises(ModelError, match="no such folder"):
+        LocalModel(str(tmp_path / "absent")).generate([Request("a", 1)])
     AutoConfig.for_model("gpt2").save_pretrained(tmp_path)
     with pytest.raises(ModelError, match="--base-url"):
         LocalModel(str(tmp_path)).generate([Request("a", 1)])

@@ -35,6 +35,8 @@ def read(original: Sequence[Path] | None, translated: Sequence[Path] | None) -> 
 
 
 def model_file(folder: Path) -> AbstractContextManager[Path]:
+    if (folder / MODEL_FILE).exists():
+        raise InputError(f"{folder} already holds a trained reader: choose another folder")
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -47,7 +49,11 @@ def find_round_trips(
 ) -> dict[str, str]:
     """From a file, or else from the model, and then kept in `folder`."""
     if not (texts := originals(questions)):
-        raise InputError("TEA needs English questions in an --original file")
+        codes = ", ".join(sorted({q.language for q in questions if not q.is_translated}))
+        raise InputError(
+            f"TEA needs English questions in an --original file, but their ids or the files' names "
+            f"say {codes}: if they are English, name the file like train.en.json"
+        )
     if path:
         found = read_round_trips(path)
         if found.keys().isdisjoint(texts):

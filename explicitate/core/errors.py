@@ -27,4 +27,6 @@ def describe(error: "ValidationError") -> str:
     first = error.errors()[0]
     field = ".".join(str(part) for part in first["loc"])
     message = first["msg"].removeprefix("Value error, ")
+    if first["type"] == "model_type":  # Its message names a class of ours.
+        message = "Input should be an object"
     return f"{field}: {message}" if field else message

@@ -1,14 +1,17 @@
 """How well the translationese detector and the readers do, by language."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from explicitate.classifier.translationese.corpus import Sentence
 from explicitate.classifier.translationese.squad import Question, exact_match, f1
+from explicitate.eval.bootstrap import Array
 from explicitate.eval.studies.statistics import auc, estimate, ratio, resample
 from explicitate.eval.studies.study import Cell, Table
+
+_FEWEST_GROUPS = 5
 
 
 def accuracy(sentences: Sequence[Sentence], probabilities: Sequence[float]) -> Table | None:
@@ -29,8 +32,8 @@ def accuracy(sentences: Sequence[Sentence], probabilities: Sequence[float]) -> T
                 "Language": language,
                 "Originals": labels.count(False),
                 "Translations": labels.count(True),
-                "Balanced accuracy": estimate(np.mean(recalls, axis=0)),
-                "AUC": estimate(auc(weights, labels, scores)),
+                "Balanced accuracy": _cell(np.mean(recalls, axis=0), blocks),
+                "AUC": _cell(auc(weights, labels, scores), blocks),
             }
         )
     return Table(title="Held-out lines", rows=rows) if rows else None
@@ -51,8 +54,14 @@ def reading(questions: Sequence[Question], guesses: Sequence[str]) -> Table:
                 "Language": language,
                 "Text": "translated" if is_translated else "original",
                 "Questions": len(group),
-                "EM": estimate(ratio(weights, matches, ones)),
-                "F1": estimate(ratio(weights, overlaps, ones)),
+                "EM": _cell(ratio(weights, matches, ones), articles),
+                "F1": _cell(ratio(weights, overlaps, ones), articles),
             }
         )
     return Table(title="Test questions", rows=rows)
+
+
+def _cell(values: Array, groups: Sequence[Hashable]) -> Cell:
+    """Resamples of a few groups hardly differ, and their interval would claim certainty."""
+    is_enough = len(set(groups)) >= _FEWEST_GROUPS
+    return estimate(values) if is_enough else f"{values[0]:.3f} [too little data]"

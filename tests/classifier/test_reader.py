@@ -155,11 +155,19 @@ def test_tea_trains_on_the_models_round_trips_and_reads_tydiqa(train, invoke, tm
         )
     assert status == 0
     for language in ("en", "sw"):
-        assert f"|{language}|original|4|1.000[1.00,1.00]|1.000" in out.replace(" ", "")
+        assert f"|{language}|original|4|1.000[toolittledata]|1.000" in out.replace(" ", "")
     trips = [json.loads(line) for line in (tmp_path / "out/round-trips.jsonl").open()]
     assert [row["round_trip"] for row in trips] == [round_trip(row["question"]) for row in trips]
     assert len(trips) == 24
     assert invoke("translationese", "test-reader", "out", "--test", "dev.json")[:2] == (0, out)
+
+
+def test_a_trained_reader_is_not_overwritten(train, tmp_path):
+    assert train("--epochs 1")[0] == 0
+    trained = (tmp_path / "out/reader.safetensors").read_bytes()
+    status, _, err = train("--epochs 2")
+    assert (status, "already holds" in err) == (2, True)
+    assert (tmp_path / "out/reader.safetensors").read_bytes() == trained
 
 
 def test_round_trips_come_from_a_file(train, tmp_path):

@@ -60,6 +60,8 @@ def _local_first(load: Callable[..., Any], name: str, **options: Any) -> Any:
             return load(name, **options)
     except (OSError, ValueError, SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
+        if not Path(name).is_dir():
+            cause = f"there is no such folder, and Hugging Face did not give it ({cause})"
         raise ModelError(f"cannot load the model {name}: {cause}") from None
     finally:
         logging.set_verbosity(verbosity)
