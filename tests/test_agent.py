@@ -474,3 +474,11 @@ def test_an_office_that_ended_lately_is_a_former_one(home, system):
     model = ScriptedModel({"Otto Quorvath": "mayor of Brenac"})
     result = explicitator(home, model, [mayor], system=system).text("We met Otto Quorvath.")
     assert "former" in result.text
+
+
+@pytest.mark.parametrize(("reply", "text"), [("Who came?", "Who came?"), ("Nobody came.", "")])
+def test_an_answer_to_the_source_is_not_taken_for_its_translation(home, reply, text):
+    model = ScriptedModel(reply=lambda request: reply)
+    result = explicitator(home, model).text(source="Qui est venu ?")
+    assert (result.text, bool(result.error)) == (text, not text)
+    assert model.requests[0].prompt[-1].content == "Translate into English:\nQui est venu ?"

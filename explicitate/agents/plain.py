@@ -10,7 +10,7 @@ from explicitate.core.result import Edit, Result
 from explicitate.core.segment import Ranges, Segment, Span, batches
 from explicitate.core.taxonomy import Style
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.rewriting import rewrite
+from explicitate.tools.rewriting import Rewriting, rewrite
 
 _TOKEN = re.compile(r"\w+|\W")
 
@@ -22,7 +22,7 @@ class PlainRewriter:
 
     def __call__(self, segments: Iterable[Segment]) -> Iterator[Result]:
         for batch in batches(segments, self._batch_size):
-            jobs = [(_instruction(s), s.translation, s.audience.language) for s in batch]
+            jobs = [Rewriting(_instruction(s), s.translation, s.audience.language) for s in batch]
             for segment, rewritten in zip(batch, rewrite(jobs, self._model), strict=True):
                 text = segment.translation
                 if rewritten is None:

@@ -1,6 +1,7 @@
 """Having the model write a text anew, in pieces that fit any model's window."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from explicitate.core.result import Edit, apply_edits
 from explicitate.core.segment import Span
@@ -10,20 +11,28 @@ from explicitate.tools.words import split_sentences
 _PIECE_CHARACTERS = 1000
 
 
-def rewrite(jobs: Sequence[tuple[str, str, str]], model: LanguageModel) -> list[str | None]:
-    """Run each (instruction, text, language). `None` where a reply was cut off or empty."""
-    pieces = [list(_pieces(text, code)) for _, text, code in jobs]
+class Rewriting(NamedTuple):
+    instruction: str
+    text: str
+    language: str
+    cue: str = ""
+    """Goes before each piece of the text."""
+
+
+def rewrite(jobs: Sequence[Rewriting], model: LanguageModel) -> list[str | None]:
+    """Each job's new text, or `None` where a reply was cut off or empty."""
+    pieces = [list(_pieces(job.text, job.language)) for job in jobs]
     requests = [
         Request(
-            (Message("system", instruction), Message("user", span.of(text))),
+            (Message("system", instruction), Message("user", cue + span.of(text))),
             max_tokens=len(span.of(text).encode()) + 64,
         )
-        for (instruction, text, _), spans in zip(jobs, pieces, strict=True)
+        for (instruction, text, _, cue), spans in zip(jobs, pieces, strict=True)
         for span in spans
     ]
     replies = iter(model.generate(requests))
     texts: list[str | None] = []
-    for (_, text, _), spans in zip(jobs, pieces, strict=True):
+    for job, spans in zip(jobs, pieces, strict=True):
         own = [(span, next(replies)) for span in spans]
         # A model that thinks aloud regardless does so before its answer.
         edits = [
@@ -32,7 +41,7 @@ def rewrite(jobs: Sequence[tuple[str, str, str]], model: LanguageModel) -> list[
             if reply.finish == "stop"
         ]
         is_whole = len(edits) == len(spans) and all(edit.text for edit in edits)
-        texts.append(apply_edits(text, edits) if is_whole else None)
+        texts.append(apply_edits(job.text, edits) if is_whole else None)
     return texts
 
 

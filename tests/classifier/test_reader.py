@@ -143,6 +143,7 @@ def train(invoke, tiny_xlmr, tmp_path):
 def test_tea_trains_on_the_models_round_trips_and_reads_tydiqa(train, invoke, tmp_path):
     def translating(path, body):
         instruction, text = (message["content"] for message in body["messages"])
+        text = text.partition("\n")[2]
         reply = f"de: {text}" if "into German" in instruction else round_trip(text[4:])
         return 200, {"choices": [{"message": {"content": reply}}]}
 
