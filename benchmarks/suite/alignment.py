@@ -1,9 +1,11 @@
 """The aligner against SimAlign, with the same model and method, on gold word alignments."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
 
 from simalign import SentenceAligner
+from transformers.utils.logging import disable_progress_bar
 
 from benchmarks.suite.bench import Bench, Row, Target, timed
 from explicitate.core.settings import DEFAULT_ALIGNER
@@ -23,6 +25,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         seconds, links = timed(lambda: align(pairs))
         return seconds, f"{size / seconds:.0f} pairs/s, AER {error_rate(links, gold[:size]):.2%}"
 
+    logging.disable(logging.WARNING)  # SimAlign would print into the table.
+    disable_progress_bar()
     simalign = SentenceAligner(DEFAULT_ALIGNER, token_type="bpe", matching_methods="a")
     slow, theirs = run(lambda some: [set(simalign.get_word_aligns(*p)["inter"]) for p in some])
     fast, ours = run(EmbeddingAligner(device="cpu").align)
