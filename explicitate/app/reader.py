@@ -13,7 +13,7 @@ from explicitate.classifier.translationese.reader import Reader
 from explicitate.classifier.translationese.round_trips import originals, round_trips
 from explicitate.classifier.translationese.squad import Question, read_questions
 from explicitate.core.errors import InputError, ModelError
-from explicitate.core.files import write_text
+from explicitate.core.files import make_folder, write_text
 from explicitate.core.settings import Settings
 from explicitate.eval.tables import of_table
 from explicitate.eval.translationese import reading
@@ -37,10 +37,7 @@ def read(original: Sequence[Path] | None, translated: Sequence[Path] | None) -> 
 def model_file(folder: Path) -> AbstractContextManager[Path]:
     if (folder / MODEL_FILE).exists():
         raise InputError(f"{folder} already holds a trained reader: choose another folder")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    make_folder(folder)
     return writing(folder / MODEL_FILE, [])
 
 

@@ -20,6 +20,7 @@ from explicitate.classifier.choices import LABEL_COLUMN, Schedule
 from explicitate.classifier.labels import ANY_LANGUAGE, LABELS_FILE, Journal, Label, text_pair
 from explicitate.classifier.simulation import Labels
 from explicitate.core.errors import InputError
+from explicitate.core.files import make_folder
 from explicitate.core.pair import Pair
 from explicitate.core.segment import Segment
 from explicitate.core.settings import Settings
@@ -100,10 +101,7 @@ class Training:
     def _learn(self, pool: list[Pair], given: Labels, journal: Journal, oracle: Oracle) -> Learner:
         if self.test is not None and len(set(examples(self.test)[1])) < 2:
             raise InputError("the test rows need a TRUE and a FALSE among their labels")
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {self.folder}: {error.strerror}") from None
+        make_folder(self.folder)
         classifier = recipes.untrained(self.recipe, self.settings)
         learner = Learner(classifier, pool, given, journal, self.seed)
         rounds = []

@@ -100,10 +100,10 @@ class _Layer:
         dim = cos.shape[-1]
         heads = self._qkv(self._attention_norm(x)).view(len(x), -1, dim)
         queries_and_keys = heads[:, : sum(self._heads)]
-        for norm, part in zip(
-            self._head_norms, queries_and_keys.split(self._heads, 1), strict=False
-        ):
-            part.copy_(norm(part))
+        if self._head_norms:
+            parts = queries_and_keys.split(self._heads, 1)
+            for norm, part in zip(self._head_norms, parts, strict=True):
+                part.copy_(norm(part))
         if self._is_rotary:
             swapped = queries_and_keys.roll(dim // 2, -1)
             queries_and_keys.mul_(cos).addcmul_(swapped, sin)
