@@ -35,7 +35,7 @@ from explicitate.core.settings import Settings
 from explicitate.knowledge.glossary import Glossary, Rule
 from explicitate.llm.lazy import LazyModel
 from explicitate.llm.protocol import Continuation, LanguageModel, Reply, Request
-from explicitate.tools.alignment import EmbeddingAligner
+from explicitate.tools.align import EmbeddingAligner
 
 Table = dict[str, Any]
 

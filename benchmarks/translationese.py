@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from explicitate.app.grids import show_grid
 from explicitate.classifier.translationese.squad import exact_match, f1, read_questions
+from explicitate.cli.grids import show_grid
 from explicitate.eval.studies.statistics import estimate, ratio, resample
 from explicitate.eval.studies.study import Table
 from explicitate.eval.tables import of_table

@@ -1,3 +1,3 @@
-from explicitate.app.cli import main
+from explicitate.cli.main import main
 
 main()

@@ -26,7 +26,7 @@ from explicitate.knowledge.entity import Entity
 from explicitate.llm.lazy import LazyModel
 from explicitate.llm.protocol import LanguageModel
 from explicitate.systems import System, build_system
-from explicitate.tools.alignment import Aligner, EmbeddingAligner
+from explicitate.tools.align import Aligner, EmbeddingAligner
 from explicitate.tools.toolkit import Toolkit
 
 if TYPE_CHECKING:
@@ -120,8 +120,8 @@ class Explicitator:
 
         `classifier` is a folder that `train` wrote. docs/detection.md describes the rest.
         """
+        from explicitate.detection.aligned import align_pairs
         from explicitate.detectors import build_detector
-        from explicitate.tools.aligned import align_pairs
 
         align = partial(align_pairs, aligner=self._aligner)
         with self._lock:
@@ -205,7 +205,7 @@ class Explicitator:
     def assistant(self) -> "Assistant":
         """Holds conversations: `assistant.start().send("...")`."""
         from explicitate.agents.assistant.assistant import Assistant
-        from explicitate.agents.assistant.desk import Means
+        from explicitate.agents.assistant.workspace import Means
 
         reviser = self.reviser
         return Assistant(

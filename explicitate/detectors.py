@@ -12,11 +12,11 @@ from explicitate.core.errors import InputError
 from explicitate.core.pair import Detection, Pair
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType
+from explicitate.detection.aligned import Align
+from explicitate.detection.clues import Clue, gather_clues
+from explicitate.detection.findings import Finding, conclude
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.aligned import Align
-from explicitate.tools.clues import Clue, gather_clues
-from explicitate.tools.findings import Finding, conclude
 
 NAMES = ("agent", "classifier")
 _POSITIVE = 0.5

@@ -10,8 +10,8 @@ from explicitate.core.segment import Segment, batches
 from explicitate.core.settings import Settings
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.alignment import Aligner
-from explicitate.tools.translation import translate
+from explicitate.tools.align import Aligner
+from explicitate.tools.translate import translate
 
 System = Callable[[Iterable[Segment]], Iterator[Result]]
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from explicitate.app.cli import main
+from explicitate.cli.main import main
 from explicitate.knowledge.gazetteer import open_gazetteer
 
 settings.register_profile(

@@ -121,7 +121,7 @@ def test_a_terminal_is_asked_for_consent_once(home):
 def test_text_that_needs_no_model_imports_none_and_leaves_torch_importable():
     code = """if True:
         import contextlib, importlib.util, sys
-        from explicitate.app.cli import main
+        from explicitate.cli.main import main
         with contextlib.suppress(SystemExit):
             main()
         assert not {"torch", "transformers", "spacy.lang.fr"} & set(sys.modules)
@@ -134,7 +134,7 @@ def test_text_that_needs_no_model_imports_none_and_leaves_torch_importable():
 
 def test_help_imports_nothing_heavy():
     heavy = {"torch", "spacy", "pydantic", "langgraph"}
-    code = f"import sys, explicitate.app.cli; print({heavy} & set(sys.modules))"
+    code = f"import sys, explicitate.cli.main; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -9,9 +9,9 @@ from explicitate.glosses.verbatim import plain_glosses
 from explicitate.knowledge.entity import Entity
 from explicitate.languages import language
 from explicitate.languages.english import ENGLISH
-from explicitate.tools.facts import gather_facts
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.read import gather_facts
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import find_mentions
 
 LINKED = {
     "Q3": Entity(id="Q3", labels={"en": "Portugal"}),

@@ -6,7 +6,7 @@ from explicitate import Audience, Locale, Segment
 from explicitate.core.taxonomy import Placement
 from explicitate.languages import GRAMMARS, language
 from explicitate.languages.pipelines import stop_list
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.spot import find_mentions
 from tests.world import ENTITIES, PERSON, ScriptedModel, entity, explicitator, reasons
 
 PAINTER = {

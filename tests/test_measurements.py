@@ -14,9 +14,9 @@ from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.core.taxonomy import EditType, Placement, SkipReason, Style
 from explicitate.eval.conversions import is_right
-from explicitate.glosses.measurements import offers
-from explicitate.tools.measurements import are_equivalent, find_quantities
-from explicitate.tools.measurements.settling import Quantities
+from explicitate.measurements import are_equivalent, find_quantities
+from explicitate.measurements.offers import offers
+from explicitate.measurements.settling import Quantities
 from tests.world import SHARED
 
 NO_BRACKETS = frozenset(Placement) - {Placement.PARENTHESIS, Placement.FOOTNOTE}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from explicitate.agents.plain import diff
 from explicitate.core.result import apply_edits
-from explicitate.tools.phrases import parse
+from explicitate.languages.phrases import parse
 from tests.world import READINGS, ScriptedModel, explicitator
 
 NAMES = [*READINGS, "Odile Varnac", "Paris", "Quorvath"]

@@ -4,10 +4,10 @@ import pytest
 
 from explicitate import InputError, Locale
 from explicitate.knowledge.entity import Entity
-from explicitate.tools.alignment import EmbeddingAligner
+from explicitate.tools.align import EmbeddingAligner
 from explicitate.tools.distance import Distance, Standing, measure_distance
-from explicitate.tools.facts import lead_evidence
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.read import lead_evidence
+from explicitate.tools.spot import find_mentions
 from tests.world import SHARED, explicitator
 
 

@@ -9,7 +9,7 @@ from transformers.utils.logging import disable_progress_bar
 
 from benchmarks.suite.bench import Bench, Row, Target, timed
 from explicitate.core.settings import DEFAULT_ALIGNER
-from explicitate.tools.alignment import EmbeddingAligner, Links, WordPair
+from explicitate.tools.align import EmbeddingAligner, Links, WordPair
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -15,7 +15,7 @@ from explicitate.core.settings import Settings
 from explicitate.eval import wikiexpl
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import name_key
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.spot import find_mentions
 
 _PASSES = 5
 """The median counts: one pass is so short that a single pause would decide it."""

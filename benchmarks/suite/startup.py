@@ -9,7 +9,7 @@ from statistics import median
 from typer.main import get_command
 
 from benchmarks.suite.bench import Bench, Row, Target, timed
-from explicitate.app.cli import app
+from explicitate.cli.main import app
 
 _HELP, _TEXT = Target(0.3, "s", is_ceiling=True), Target(3, "s", is_ceiling=True)
 # With no names, with household names, and with a measurement.

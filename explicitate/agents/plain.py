@@ -10,7 +10,7 @@ from explicitate.core.result import Edit, Result
 from explicitate.core.segment import Ranges, Segment, Span, batches
 from explicitate.core.taxonomy import Style
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.rewriting import Rewriting, rewrite
+from explicitate.tools.rewrite import Rewriting, rewrite
 
 _TOKEN = re.compile(r"\w+|\W")
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import simplemma
 
 from explicitate.languages import language
-from explicitate.tools.words import Word
+from explicitate.languages.words import Word
 
 _SHORTEST_HEAD = 3
 _SHORTEST_MODIFIER = 4

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from explicitate.core.errors import InputError
-from explicitate.tools.alignment import Links, WordPair
+from explicitate.tools.align import Links, WordPair
 
 
 class EflomalAligner:

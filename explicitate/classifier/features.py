@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from statistics import fmean
 
-from explicitate.tools.aligned import is_short_form, stem
-from explicitate.tools.clues import Clue
-from explicitate.tools.words import Word
+from explicitate.detection.aligned import is_short_form, stem
+from explicitate.detection.clues import Clue
+from explicitate.languages.words import Word
 
 _LONG_TEXT = 80
 
@@ -17,7 +17,7 @@ def features(clue: Clue) -> dict[str, float]:
 
 def _wording(clue: Clue) -> dict[str, float]:
     addition = clue.addition
-    tongue = addition.aligned.tongue
+    lang = addition.aligned.lang
     neighbours = {addition.before.lower, addition.after.lower}
     return {
         "aside": addition.is_aside,
@@ -26,10 +26,10 @@ def _wording(clue: Clue) -> dict[str, float]:
         "clause": addition.is_clausal,
         "capitalised": _share(clue, lambda word: word.is_capitalised),
         "figures": _share(clue, lambda word: word.text[0].isdigit()),
-        "stop words": _share(clue, lambda word: word.lower in tongue.stop_words),
+        "stop words": _share(clue, lambda word: word.lower in lang.stop_words),
         "gives acronym": any(map(is_short_form, addition.content)),
         "opens text": addition.places.start <= 1,
-        "coordinated": bool(neighbours & tongue.grammar.conjunctions),
+        "coordinated": bool(neighbours & lang.grammar.conjunctions),
         "conversion": addition.is_conversion,
         "beside quantity": addition.is_beside_quantity,
     }
@@ -54,7 +54,7 @@ def _background(clue: Clue) -> dict[str, float]:
     return {
         "beside name": name is not None,
         "before name": name is not None and addition.span.end < name.span.end,
-        "common name": name is not None and text.tongue.is_common_name(name.text),
+        "common name": name is not None and text.lang.is_common_name(name.text),
         "local name": clue.is_local,
         "name's gap": clue.gap,
         "own gap": clue.own_gap,

@@ -23,7 +23,7 @@ from explicitate.classifier.base import PairClassifier, Vectors
 from explicitate.core.pair import Pair
 from explicitate.core.settings import Settings
 from explicitate.core.sqlite import connect
-from explicitate.tools.alignment import EmbeddingAligner, Links, Subwords
+from explicitate.tools.align import EmbeddingAligner, Links, Subwords
 
 CACHE_VERSION = 1
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL);"

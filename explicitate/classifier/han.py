@@ -10,8 +10,8 @@ from explicitate.core.segment import Span
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
 from explicitate.tools.distance import Distance, measure_distance
-from explicitate.tools.lookup import Sense, look_up
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.search import Sense, look_up
+from explicitate.tools.spot import find_mentions
 
 _NEAR = 3
 """Fewer tokens than this stand between the word and the name."""
@@ -35,11 +35,11 @@ class Neighbourhood:
 
 def neighbourhoods(item: Aligned, knowledge: KnowledgeBase) -> Iterator[Neighbourhood]:
     """Articles and prepositions are seldom aligned, so it takes a word outside the stop list."""
-    content = {j for j in item.nulls if item.target[j].lower not in item.tongue.stop_words}
+    content = {j for j in item.nulls if item.target[j].lower not in item.lang.stop_words}
     if not content:
         return
-    with item.tongue.nlp.memory_zone():
-        mentions = find_mentions(item.pair.translation, item.tongue.code, known=knowledge.knows)
+    with item.lang.nlp.memory_zone():
+        mentions = find_mentions(item.pair.translation, item.lang.code, known=knowledge.knows)
     runs = list(item.runs(item.nulls))
     for mention in mentions:
         own = item.within(mention.span)
@@ -70,7 +70,7 @@ def measure(names: Sequence[Neighbourhood], knowledge: KnowledgeBase) -> None:
             found.name, *found.locales, found.sense, source_name=found.source_name, hops=hops
         )
         # Else "Sunday" would be distant just because "dimanche" is the commoner word.
-        found.is_distant = is_distant(distance) and not found.item.tongue.is_common_name(found.name)
+        found.is_distant = is_distant(distance) and not found.item.lang.is_common_name(found.name)
 
 
 def is_distant(distance: Distance) -> bool:

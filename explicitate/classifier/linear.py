@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from explicitate.classifier.features import features
 from explicitate.core.errors import InputError
 from explicitate.core.segment import Ranges
-from explicitate.tools.clues import Clue
-from explicitate.tools.findings import Finding
-from explicitate.tools.kinds import NOTE_TYPES, kind_of
+from explicitate.detection.clues import Clue
+from explicitate.detection.findings import Finding
+from explicitate.detection.kinds import NOTE_TYPES, kind_of
 
 # The labels are few and noisy, so the weights are held back hard, and the vector's hardest.
 _C = 0.006

@@ -13,7 +13,7 @@ from explicitate.classifier.pragextra import Tagger
 from explicitate.core.pair import Pair
 from explicitate.core.segment import Span, batches
 from explicitate.knowledge.base import KnowledgeBase
-from explicitate.tools.alignment import Aligner
+from explicitate.tools.align import Aligner
 
 _BATCH = 256
 _EFLOMAL_BATCH = 10_000

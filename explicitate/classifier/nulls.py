@@ -9,10 +9,10 @@ from explicitate.classifier.compounds import split_compounds
 from explicitate.core.locale import Locale
 from explicitate.core.pair import Pair
 from explicitate.core.segment import Span
+from explicitate.detection.aligned import AlignedPair
 from explicitate.languages import language
-from explicitate.tools.aligned import AlignedPair
-from explicitate.tools.alignment import Aligner
-from explicitate.tools.words import Word, split_words
+from explicitate.languages.words import Word, split_words
+from explicitate.tools.align import Aligner
 
 
 class Aligned(AlignedPair):

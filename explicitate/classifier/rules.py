@@ -16,8 +16,8 @@ from explicitate.survey.memory import with_memories
 from explicitate.survey.namesakes import is_distinctive, is_namesake, is_regnal
 from explicitate.survey.sheet import all_cases
 from explicitate.tools.categories import AREA, SETTLEMENT
-from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import Sense
+from explicitate.tools.read import Kind
+from explicitate.tools.search import Sense
 
 _DOMINANCE = 4
 _KNOWN_ACRONYM_ZIPF = 3.2
@@ -100,7 +100,7 @@ def _prevails(best: Sense, rival: Sense) -> bool:
 
 def _word(case: Case, length: Length) -> None:
     assert case.sense
-    lead = lead_gloss(case.sense, case.context.tongue.code) if length is Length.LONG else None
+    lead = lead_gloss(case.sense, case.context.lang.code) if length is Length.LONG else None
     glosses = plain_glosses(case.sense, case.context, MAX_WORDS[length])
     # A bare class ("district", "device") will do only for a short gloss.
     classes = {fact.evidence for fact in case.sense.of_kind(Kind.CLASS)}

@@ -26,6 +26,8 @@ class EditType(StrEnum):
     DEIXIS = "DEIX"
 
 
+MEASUREMENT_TYPES = frozenset({EditType.CONVERSION, EditType.DIMENSION, EditType.UNIT})
+
 # The others missed the bar for precision with the default model: see docs/types.md.
 DEFAULT_TYPES = frozenset(EditType) - {
     EditType.WORDPLAY,

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from explicitate.eval.answers import Answer, normalise, unqualified
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, Name, name_key
-from explicitate.tools.lookup import bears
+from explicitate.tools.search import bears
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from explicitate.glosses.verbatim import plain_glosses
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
 from explicitate.languages import language
-from explicitate.tools.lookup import look_up
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.search import look_up
+from explicitate.tools.spot import find_mentions
 
 
 def every_name(segments: Sequence[Segment], knowledge: KnowledgeBase) -> Iterator[Result]:

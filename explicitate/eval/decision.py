@@ -9,14 +9,14 @@ from explicitate.core.locale import Audience
 from explicitate.core.result import Edit, apply_edits
 from explicitate.core.segment import Ranges, Segment, Span
 from explicitate.core.settings import Settings
+from explicitate.detection.aligned import align_pairs
 from explicitate.eval.wikiexpl import Example
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
 from explicitate.survey import finding, senses
 from explicitate.survey.case import Case
 from explicitate.survey.memory import Memory
-from explicitate.tools.aligned import align_pairs
-from explicitate.tools.alignment import Aligner
+from explicitate.tools.align import Aligner
 from explicitate.tools.distance import Distance
 
 

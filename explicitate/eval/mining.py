@@ -10,7 +10,7 @@ from explicitate.classifier.pragextra import Tagger, installed_pipeline
 from explicitate.core.segment import Span
 from explicitate.eval import petra, wikiexpl
 from explicitate.knowledge.base import KnowledgeBase
-from explicitate.tools.alignment import Aligner
+from explicitate.tools.align import Aligner
 
 EITHER = "either"
 """What `mine` keeps by default: a pair that passes one paper's filter or the other's."""

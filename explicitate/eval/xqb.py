@@ -22,7 +22,7 @@ from explicitate.eval.trials import Trials
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.cache import CachedModel
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.spot import find_mentions
 
 POSITIONS = 8
 

@@ -8,11 +8,11 @@ from explicitate.core.taxonomy import EditType, Length
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.knowledge.entity import name_key
+from explicitate.languages.phrases import Phrase, Term, as_common_noun, parse
 from explicitate.tools.categories import categories
-from explicitate.tools.facts import Fact, Kind
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import is_acronym
-from explicitate.tools.phrases import Phrase, Term, as_common_noun, parse
+from explicitate.tools.read import Fact, Kind
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import is_acronym
 
 _PLAIN_WORDS = re.compile(
     r"[^\W_]+(?:(?:[,-]? |[-–'’/]|\. ?)[^\W_]+)*(?:(?<=\.\w)\.|(?<=\. [A-Z]{2})\.)?"
@@ -25,7 +25,7 @@ class RejectedError(Exception):
 
 def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     """The gloss with its type and evidence, if it is true to the evidence and tells something."""
-    code = context.tongue.code
+    code = context.lang.code
     text = plain_words(text, context)
     if expansion := _as_expansion(text, sense, context):
         return expansion
@@ -62,7 +62,7 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
     _check_scope(phrase, sense.descriptions, context)
     _check_articles(phrase, used, context)
     is_bare = len(phrase.terms) == 1 and text not in context.grammar.head_nouns
-    if is_bare and context.tongue.is_inflected(text):
+    if is_bare and context.lang.is_inflected(text):
         raise RejectedError("the phrase needs a noun")
     if is_bare and max_words > MAX_WORDS[Length.SHORT] and sense.of_kind(Kind.PLACE):
         raise RejectedError("say where it is from, too")
@@ -72,7 +72,7 @@ def check(text: str, sense: Sense, context: Context, max_words: int) -> Gloss:
 
 def _runs_on(phrase: Phrase) -> bool:
     """As "range running" and "saint and was the first" do, cut from a sentence."""
-    grammar, words = phrase.tongue.grammar, [term.text for term in phrase.terms]
+    grammar, words = phrase.lang.grammar, [term.text for term in phrase.terms]
     is_clause = grammar.copulas.intersection(words) and not grammar.relatives.intersection(words)
     follows_noun = len(words) > 1 and words[-2] in grammar.kinds
     return bool(is_clause) or (
@@ -140,7 +140,7 @@ def _check_core(phrase: Phrase, facts: Sequence[Fact], sense: Sense, context: Co
             raise RejectedError(f'"{term.text}" is not what the entry says it is')
     nouns = sense.nouns | grammar.kinds | grammar.roles
     if not phrase.heads or any(
-        head.key not in nouns or head.is_country or context.tongue.is_verb(head.text)
+        head.key not in nouns or head.is_country or context.lang.is_verb(head.text)
         for head in phrase.heads[-1:]
     ):
         raise RejectedError("the phrase needs a noun")

@@ -6,11 +6,11 @@ from itertools import takewhile
 from typing import Self
 
 from explicitate.core.segment import Span
-from explicitate.glosses.enclosures import is_in_quotation
 from explicitate.languages import Language
+from explicitate.languages.enclosures import is_in_quotation
 from explicitate.languages.grammar import Grammar, words
-from explicitate.tools.mentions import Mention
-from explicitate.tools.words import Word
+from explicitate.languages.words import Word
+from explicitate.tools.spot import Mention
 
 QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»", "„": "“”"}
 STOPS = words(", . ; : ! ? ( ) — …")
@@ -22,7 +22,7 @@ class Context:
     """Quotation marks around just the name count as part of it."""
 
     name: str
-    tongue: Language
+    lang: Language
     span: Span
     left: Sequence[Word]
     """The words before the name, nearest first."""
@@ -32,16 +32,16 @@ class Context:
     is_term: bool
 
     @classmethod
-    def of(cls, mention: Mention, tongue: Language, text: str) -> Self:
+    def of(cls, mention: Mention, lang: Language, text: str) -> Self:
         left, right, span = mention.before[::-1], mention.after, mention.span
         if left and right and right[0].text in QUOTES.get(left[0].text, ""):
             span, left, right = Span(left[0].start, right[0].end), left[1:], right[1:]
         quoting = span != mention.span, is_in_quotation(text, span)
-        return cls(mention.text, tongue, span, left, right, *quoting, mention.is_term)
+        return cls(mention.text, lang, span, left, right, *quoting, mention.is_term)
 
     @property
     def grammar(self) -> Grammar:
-        return self.tongue.grammar
+        return self.lang.grammar
 
     def word(self, offset: int) -> Word:
         """The word so many places before (negative) or after (positive) the name."""
@@ -59,17 +59,17 @@ class Context:
         """Whether a word may be a common noun or an adjective."""
         if self.grammar.capitalises_nouns:
             # The first word of a sentence has its capital anyway.
-            opens = word in self.left[-1:] and self.tongue.is_common_word(word.text)
+            opens = word in self.left[-1:] and self.lang.is_common_word(word.text)
             is_role = word.lower in self.grammar.roles or word.lower in self.grammar.kinds
-            is_other = word.lower in self.tongue.stop_words or (opens and not is_role)
-            return self.tongue.is_noun(word.text) and not is_other
+            is_other = word.lower in self.lang.stop_words or (opens and not is_role)
+            return self.lang.is_noun(word.text) and not is_other
         if word.is_capitalised:
             return word.lower in self.grammar.demonyms
-        is_other = word.text in self.tongue.stop_words or self.grammar.is_adverb(word.text)
-        return word.text.isalpha() and not is_other and not self.tongue.is_verb(word.text)
+        is_other = word.text in self.lang.stop_words or self.grammar.is_adverb(word.text)
+        return word.text.isalpha() and not is_other and not self.lang.is_verb(word.text)
 
     def is_inflected(self, word: Word) -> bool:
-        return self.tongue.is_inflected(word.text)
+        return self.lang.is_inflected(word.text)
 
     def is_determined(self) -> bool:
         """Whether the name ends a phrase that a determiner opens: "the X", "her young X"."""

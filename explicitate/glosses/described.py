@@ -3,10 +3,10 @@
 from itertools import dropwhile, takewhile
 
 from explicitate.glosses.context import STOPS, Context
+from explicitate.languages.phrases import parse
+from explicitate.languages.words import Word
 from explicitate.tools.categories import BORDER_CROSSING, PLACE, SETTLEMENT, domains
-from explicitate.tools.lookup import Sense
-from explicitate.tools.phrases import parse
-from explicitate.tools.words import Word
+from explicitate.tools.search import Sense
 
 _NEAR = 4
 _LIST_REACH = 14
@@ -25,10 +25,10 @@ def is_described(context: Context, sense: Sense) -> bool:
         return _is_introduced(context)
     # "A boat called X".
     if context.word(-1).text in context.grammar.naming and context.is_nominal(context.word(-2)):
-        return context.tongue.is_verb(context.word(-1).text)
+        return context.lang.is_verb(context.word(-1).text)
     place = following_place(context)
-    where = parse(place, context.tongue.code)
-    if where.countries or not where.keys or context.tongue.is_common_name(place):
+    where = parse(place, context.lang.code)
+    if where.countries or not where.keys or context.lang.is_common_name(place):
         return bool(where.countries)
     is_within = PLACE in domains(sense.categories - BORDER_CROSSING) and context.word(1).text != ","
     return is_within or any(where.keys <= fact.phrase.keys for fact in sense.descriptions)
@@ -42,7 +42,7 @@ def _is_introduced(context: Context) -> bool:
         return True
     phrase = takewhile(lambda w: w.text not in STOPS | grammar.conjunctions, context.left[1:6])
     is_apposed = context.word(-1).text == "," and context.word(1).text in {*STOPS, ""}
-    return is_apposed and any(context.tongue.lemma(word.lower) in grammar.roles for word in phrase)
+    return is_apposed and any(context.lang.lemma(word.lower) in grammar.roles for word in phrase)
 
 
 def following_place(context: Context) -> str:
@@ -57,7 +57,7 @@ def following_place(context: Context) -> str:
 
 def is_said(context: Context, gloss: str) -> bool:
     """Whether a gloss's noun is in the name, or beside it."""
-    code = context.tongue.code
+    code = context.lang.code
     nouns = {head.key for head in parse(gloss, code).heads}
     return bool(nouns & (_nearby(context) | parse(context.name, code).keys))
 
@@ -66,7 +66,7 @@ def _nearby(context: Context) -> set[str]:
     # "Its provinces include X, Y and Z".
     plurals = [word for word in context.left[:_LIST_REACH] if context.is_inflected(word)]
     near = " ".join(word.text for word in [*_neighbours(context), *plurals])
-    return parse(near, context.tongue.code).keys
+    return parse(near, context.lang.code).keys
 
 
 def is_located(context: Context, sense: Sense, text: str) -> bool:
@@ -74,14 +74,14 @@ def is_located(context: Context, sense: Sense, text: str) -> bool:
     if SETTLEMENT not in sense.categories and not _names_its_kind(context, sense):
         return False
     earlier = parse(
-        text[max(context.span.start - _COUNTRY_REACH, 0) : context.span.start], context.tongue.code
+        text[max(context.span.start - _COUNTRY_REACH, 0) : context.span.start], context.lang.code
     )
     adjectives = context.grammar.demonyms
     return any(t.key in sense.countries and t.text.lower() not in adjectives for t in earlier.terms)
 
 
 def _names_its_kind(context: Context, sense: Sense) -> bool:
-    own = parse(context.name, context.tongue.code).keys
+    own = parse(context.name, context.lang.code).keys
     return " " in context.name and bool(own & (sense.nouns | context.grammar.kinds))
 
 
@@ -91,7 +91,7 @@ def _neighbours(context: Context) -> list[Word]:
     breaks = grammar.conjunctions | (grammar.prepositions - grammar.genitives - grammar.naming)
 
     def describes(word: Word) -> bool:
-        is_verb = context.tongue.is_verb(word.text) and word.text not in grammar.naming
+        is_verb = context.lang.is_verb(word.text) and word.text not in grammar.naming
         return word.text not in breaks and not is_verb
 
     reach = 2 * _NEAR if context.word(1).text == "," else 1

@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from explicitate.core.segment import Span
 from explicitate.glosses.context import STOPS, Context
-from explicitate.tools.mentions import NUMERAL
-from explicitate.tools.phrases import parse
-from explicitate.tools.words import Word
+from explicitate.languages.phrases import parse
+from explicitate.languages.words import Word
+from explicitate.tools.spot import NUMERAL
 
 _NEAR = 4
 _RARE_ZIPF = 3.0
@@ -81,19 +81,17 @@ def _has_appositive(context: Context) -> bool:
         nouns = (_is_class_noun(context, w) or grammar.singles_out(w.text) for w in phrase[:_NEAR])
         if is_name or not any(nouns):
             return False
-    is_clause = any(context.tongue.is_verb(w.text) or w.text in grammar.copulas for w in phrase)
+    is_clause = any(context.lang.is_verb(w.text) or w.text in grammar.copulas for w in phrase)
     return not (is_clause and context.ends_opening_phrase())
 
 
 def _is_bare_description(context: Context) -> bool:
     """As in "X, poeta chileno", and in German "X, chilenischer Dichter"."""
     first, second = context.word(2), context.word(3)
-    is_adjective = first.text.islower() and first.text not in context.tongue.stop_words
+    is_adjective = first.text.islower() and first.text not in context.lang.stop_words
     if context.grammar.capitalises_nouns:
         return context.is_nominal(first) or (is_adjective and context.is_nominal(second))
-    return is_adjective and (
-        not context.tongue.is_verb(first.text) or _is_class_noun(context, first)
-    )
+    return is_adjective and (not context.lang.is_verb(first.text) or _is_class_noun(context, first))
 
 
 def _has_descriptor(context: Context) -> bool:
@@ -102,9 +100,7 @@ def _has_descriptor(context: Context) -> bool:
     if previous.text in context.grammar.genitives:
         # "La isla griega de X".
         nouns = context.left[1 : 3 if context.grammar.is_head_first else 2]
-        return any(
-            context.tongue.lemma(w.lower) in context.grammar.named_by_genitive for w in nouns
-        )
+        return any(context.lang.lemma(w.lower) in context.grammar.named_by_genitive for w in nouns)
     if _is_class_noun(context, previous) or context.word(1).text in context.grammar.kinds:
         return True
     if context.grammar.capitalises_nouns:
@@ -123,7 +119,7 @@ def _has_descriptor(context: Context) -> bool:
 
 
 def _is_verb_like(context: Context, word: Word) -> bool:
-    return context.tongue.is_verb(word.text) or context.is_inflected(word)
+    return context.lang.is_verb(word.text) or context.is_inflected(word)
 
 
 def _describes_itself(context: Context) -> bool:
@@ -134,12 +130,12 @@ def _describes_itself(context: Context) -> bool:
     grammar, own = context.grammar, context.name.split()
     if len(own) == 1:
         return False
-    lemmas = {context.tongue.lemma(word.lower()) for word in own}
-    has_country = bool(parse(context.name, context.tongue.code).countries)
+    lemmas = {context.lang.lemma(word.lower()) for word in own}
+    has_country = bool(parse(context.name, context.lang.code).countries)
     if own[-1] in grammar.kinds:
         return True  # "The Vell river" has its gloss.
     if lemmas & grammar.kinds:
-        is_rare = (context.tongue.zipf(context.name) or 0) < _RARE_ZIPF
+        is_rare = (context.lang.zipf(context.name) or 0) < _RARE_ZIPF
         return has_country or not is_rare or bool(lemmas & (grammar.prepositions | grammar.roles))
     is_ruler = has_country and any(map(NUMERAL.fullmatch, own))
     is_plain = len(own) == 2 and own[0].lower() in grammar.demonyms
@@ -159,6 +155,6 @@ def _is_defined(context: Context) -> bool:
 
 
 def _is_class_noun(context: Context, word: Word) -> bool:
-    forms = {word.lower, context.tongue.lemma(word.lower)}
+    forms = {word.lower, context.lang.lemma(word.lower)}
     is_noun = bool(forms & context.grammar.kinds or forms & context.grammar.roles)
-    return is_noun and not context.tongue.is_verb(word.text)
+    return is_noun and not context.lang.is_verb(word.text)

@@ -3,11 +3,11 @@
 from explicitate.core.taxonomy import EditType
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import Gloss
+from explicitate.languages.phrases import Phrase, parse
 from explicitate.tools.categories import SETTLEMENT, WORK, domains
-from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import is_acronym
-from explicitate.tools.phrases import Phrase, parse
+from explicitate.tools.read import Kind
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import is_acronym
 
 _EVERYDAY_ZIPF = 3.6
 _KNOWN_PLACE_ZIPF = 3.2
@@ -17,8 +17,8 @@ _WORDS = 7
 
 def other_name(sense: Sense, context: Context) -> Gloss | None:
     """A term or title translated, a term's acronym spelt out, or a town's better-known name."""
-    tongue = context.tongue
-    label = sense.entity.labels.get(tongue.code)
+    lang = context.lang
+    label = sense.entity.labels.get(lang.code)
     fact = next((fact for fact in sense.of_kind(Kind.NAME) if fact.text == label), None)
     if fact is None or any(mark in fact.text for mark in "(,"):
         return None
@@ -26,11 +26,11 @@ def other_name(sense: Sense, context: Context) -> Gloss | None:
         # A term's full form says what it is, which an organisation's often does not.
         is_telling = sense.entity.is_class and " " in fact.text and _is_plain(fact.phrase)
         return Gloss(fact.text, EditType.ACRONYM, (fact.evidence,)) if is_telling else None
-    own, other = parse(context.name, tongue.code), fact.phrase
+    own, other = parse(context.name, lang.code), fact.phrase
     if own.keys <= other.keys or other.keys <= own.keys or len(other.terms) > _WORDS:
         return None
-    zipf = tongue.zipf(fact.text) or 0
-    is_commoner = zipf >= (tongue.zipf(context.name) or 0) + _COMMONER
+    zipf = lang.zipf(fact.text) or 0
+    is_commoner = zipf >= (lang.zipf(context.name) or 0) + _COMMONER
     if context.is_term:
         kind = EditType.TRANSLATION if is_commoner and zipf >= _EVERYDAY_ZIPF else None
     elif SETTLEMENT in sense.categories:
@@ -44,5 +44,5 @@ def other_name(sense: Sense, context: Context) -> Gloss | None:
 
 def _is_plain(phrase: Phrase) -> bool:
     """Whether all of it is in the audience's own words."""
-    tongue = phrase.tongue
-    return all(tongue.is_common_word(t.text) or tongue.is_noun(t.text) for t in phrase.content)
+    lang = phrase.lang
+    return all(lang.is_common_word(t.text) or lang.is_noun(t.text) for t in phrase.content)

@@ -9,10 +9,10 @@ from explicitate.core.taxonomy import EditType, Placement
 from explicitate.glosses.context import EDGE, Context
 from explicitate.glosses.gloss import Gloss
 from explicitate.languages.grammar import words
+from explicitate.languages.phrases import Phrase, parse
 from explicitate.tools.categories import PERSON, PLACE, WORK, domains
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import is_acronym
-from explicitate.tools.phrases import Phrase, parse
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import is_acronym
 
 _CLOSERS = words(", . ; : ! ? ) ] … —")
 _TAKE_PREMODIFIERS = {PERSON, "group", WORK}
@@ -57,7 +57,7 @@ def fits(
 
 def as_head_noun(gloss: Gloss, context: Context) -> Gloss | None:
     """The gloss cut down to its noun, where that can join the name: "the Sambre river"."""
-    heads = [] if gloss.is_verbatim else parse(gloss.text, context.tongue.code).heads
+    heads = [] if gloss.is_verbatim else parse(gloss.text, context.lang.code).heads
     if heads and _can_head(heads[0].text, context):
         return replace(gloss, text=heads[0].text, type=EditType.HYPERNYM)
     return None
@@ -75,7 +75,7 @@ def _head_noun(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] 
 def _premodifier(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str] | None:
     """As in "the French painter X"."""
     grammar, previous = context.grammar, context.word(-1)
-    terms = parse(gloss.text, context.tongue.code)
+    terms = parse(gloss.text, context.lang.code)
     if not grammar.definite_article or gloss.type not in {EditType.DESCRIPTION, EditType.HYPERNYM}:
         return None
     is_simple = len(terms.core) == len(terms.terms) <= _PREMODIFIER_WORDS and "," not in gloss.text
@@ -87,7 +87,7 @@ def _premodifier(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str
     starts_phrase = (
         previous.lower in grammar.prepositions | grammar.conjunctions | grammar.relatives
         or previous.text in {",", ";", "("}
-        or context.tongue.is_verb(previous.text)
+        or context.lang.is_verb(previous.text)
     )
     # "by the Frenchman, X": the name is itself in apposition.
     is_apposed = previous.text == "," and any(w.text in grammar.articles for w in context.left[:3])
@@ -105,13 +105,13 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
     if gloss.type in _NAMES or gloss.is_verbatim or not grammar.indefinite_article:
         return None
     # Each of these would let the gloss be read as one more item, or as the main clause.
-    has_verb = any(map(context.tongue.is_verb, gloss.text.split()))
+    has_verb = any(map(context.lang.is_verb, gloss.text.split()))
     if "," in gloss.text or context.is_listed() or (has_verb and context.ends_opening_phrase()):
         return None
     is_word = following.text[:1].isalpha() and not context.is_nominal(following)
     # "at X named after ...": a comma would hang the participle on the gloss.
     is_governed = any(word.text in grammar.prepositions for word in context.left[:2])
-    if is_governed and context.tongue.is_verb(following.text):
+    if is_governed and context.lang.is_verb(following.text):
         return None
     is_closed = following is EDGE or following.text in _CLOSERS
     if (
@@ -120,7 +120,7 @@ def _appositive(gloss: Gloss, sense: Sense, context: Context) -> tuple[str, str]
         or following.text in grammar.restrictives
     ):
         return None
-    phrase = parse(gloss.text, context.tongue.code)
+    phrase = parse(gloss.text, context.lang.code)
     if gloss.type is EditType.SPECIFICATION:
         words = gloss.text if PLACE in domains(sense.categories) else None
     elif _is_definite(phrase):
@@ -163,10 +163,10 @@ _SAFEST_FIRST = (Placement.PARENTHESIS, Placement.APPOSITIVE)
 
 def _is_definite(phrase: Phrase) -> bool:
     """As "capital of Peru" is, but not "Polish prince" or "16th-century poet"."""
-    is_unique = any(phrase.tongue.grammar.singles_out(term.text) for term in phrase.core[:3])
+    is_unique = any(phrase.lang.grammar.singles_out(term.text) for term in phrase.core[:3])
     return is_unique and bool(phrase.complement(0))
 
 
 def _is_plural(gloss: Gloss, context: Context) -> bool:
-    heads = parse(gloss.text, context.tongue.code).heads
-    return any(head.text.islower() and context.tongue.is_inflected(head.text) for head in heads)
+    heads = parse(gloss.text, context.lang.code).heads
+    return any(head.text.islower() and context.lang.is_inflected(head.text) for head in heads)

@@ -2,7 +2,7 @@
 
 from explicitate.glosses.context import EDGE, QUOTES, Context
 from explicitate.languages.grammar import words
-from explicitate.tools.mentions import PARTICLES, is_acronym
+from explicitate.tools.spot import PARTICLES, is_acronym
 
 _GLUE = words("- ‐ ‑ – / + @ _ = # & \\")
 _TITLE_WORDS = 4
@@ -13,12 +13,12 @@ def has_room(context: Context) -> bool:
     previous, following = context.word(-1), context.word(1)
     for word in (previous, following):
         touches = context.span.start == word.end or context.span.end == word.start
-        is_elided = word is previous and word.lower in context.tongue.function_words
+        is_elided = word is previous and word.lower in context.lang.function_words
         if touches and (word.text in _GLUE or (word.text[0].isalnum() and not is_elided)):
             return False
     # "... de danse de X" is in a foreign name, and "X F.C." may hold the sentence's last stop.
-    is_foreign = previous.text not in context.tongue.stop_words and (
-        previous.text in PARTICLES or context.tongue.is_foreign(previous.text)
+    is_foreign = previous.text not in context.lang.stop_words and (
+        previous.text in PARTICLES or context.lang.is_foreign(previous.text)
     )
     if is_foreign or (context.name.endswith(".") and not following.text.islower()):
         return False

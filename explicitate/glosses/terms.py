@@ -6,7 +6,7 @@ from explicitate.core.taxonomy import EditType
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import Gloss
 from explicitate.tools.categories import SYSTEMS
-from explicitate.tools.lookup import Sense
+from explicitate.tools.search import Sense
 
 _IN_A_SYSTEM = {
     EditType.ACRONYM: EditType.TERM_ACRONYM,

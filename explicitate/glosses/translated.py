@@ -3,39 +3,39 @@
 from explicitate.glosses.checks import RejectedError, plain_words
 from explicitate.glosses.context import Context
 from explicitate.languages import Language
+from explicitate.languages.phrases import Phrase, Term, as_common_noun, parse
 from explicitate.tools.categories import PERSON, categories, domains
-from explicitate.tools.phrases import Phrase, Term, as_common_noun, parse
 
 _LEAK_GAP = 1.2
 
 
 def check_language(text: str, draft: Phrase, context: Context) -> str:
     """The translation as it will stand, if no word of it is left untranslated or made up."""
-    tongue = context.tongue
-    text = tongue.grammar.agree(as_common_noun(plain_words(text, context), tongue.code))
-    phrase = parse(text, tongue.code)
+    lang = context.lang
+    text = lang.grammar.agree(as_common_noun(plain_words(text, context), lang.code))
+    phrase = parse(text, lang.code)
     if not phrase.content or not phrase.terms[-1].is_content:
         raise RejectedError("the translation is unfinished")
-    if draft.terms[0].text.lower() in draft.tongue.grammar.pro_nouns:
+    if draft.terms[0].text.lower() in draft.lang.grammar.pro_nouns:
         raise RejectedError('"one of" would have to agree with its noun')
     if _numbers(phrase) != _numbers(draft):
         raise RejectedError("the translation changes a number")
     copied = {term.text.lower() for term in draft.terms}
     for term in phrase.terms:
         word = term.text.lower()
-        here, there = tongue.zipf(word), draft.tongue.zipf(word)
+        here, there = lang.zipf(word), draft.lang.zipf(word)
         if here is None or there is None or term.is_country or not word.isalpha():
             continue
-        if draft.tongue.is_common_word(word) and there - here > _LEAK_GAP:
+        if draft.lang.is_common_word(word) and there - here > _LEAK_GAP:
             raise RejectedError(f'"{term.text}" is not translated')
-        if here == 0 and word not in copied and not _is_word(term, tongue):
+        if here == 0 and word not in copied and not _is_word(term, lang):
             raise RejectedError(f'"{term.text}" is no word')
     return text
 
 
 def check_round_trip(text: str, draft: Phrase) -> None:
     """Translated back, a gloss must name the same kind of thing, and claim nothing more."""
-    back, grammar = parse(text, draft.tongue.code), draft.tongue.grammar
+    back, grammar = parse(text, draft.lang.code), draft.lang.grammar
     new = [term for term in back.content if term.key not in draft.keys]
     lost = [term for term in draft.content if term.key not in back.keys]
     kinds = categories(back.heads) & categories(draft.heads)
@@ -55,5 +55,5 @@ def _numbers(phrase: Phrase) -> list[str]:
     return sorted(filter(None, ("".join(filter(str.isdigit, t.text)) for t in phrase.terms)))
 
 
-def _is_word(term: Term, tongue: Language) -> bool:
-    return tongue.is_common_word(term.text) or tongue.is_noun(term.text)
+def _is_word(term: Term, lang: Language) -> bool:
+    return lang.is_common_word(term.text) or lang.is_noun(term.text)

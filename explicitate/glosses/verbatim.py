@@ -9,9 +9,9 @@ from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import Gloss
 from explicitate.tools.categories import BUILDING, SETTLEMENT
-from explicitate.tools.facts import Fact, Kind, lead_evidence
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import is_acronym
+from explicitate.tools.read import Fact, Kind, lead_evidence
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import is_acronym
 
 _NOTE_WORDS = 70
 
@@ -56,7 +56,7 @@ def lead_gloss(sense: Sense, code: str) -> Gloss | None:
 
 def _dated(cut: str, fact: Fact) -> list[str]:
     """The cut, and for an office that has ended, the form that the checks will ask for."""
-    former = fact.phrase.tongue.grammar.former
+    former = fact.phrase.lang.grammar.former
     return [cut, f"{former} {cut}"] if former and fact.is_recent_past else [cut]
 
 
@@ -66,7 +66,7 @@ def _cuts(fact: Fact) -> Iterator[str]:
     core, heads = fact.phrase.core, fact.phrase.heads
     if fact.kind is not Kind.LEAD:
         yield clause
-    grammar = fact.phrase.tongue.grammar
+    grammar = fact.phrase.lang.grammar
     # A genitive completes its noun, so the text may not stop before one.
     openers = (grammar.prepositions - grammar.genitives) | grammar.relatives
     words = clause.partition(",")[0].split()

@@ -8,9 +8,9 @@ from itertools import groupby
 from explicitate.core.segment import Segment
 from explicitate.core.taxonomy import SkipReason
 from explicitate.glosses import existing
+from explicitate.languages.words import Word, split_words
 from explicitate.survey.case import Case, pending
-from explicitate.tools.alignment import Aligner, Links
-from explicitate.tools.words import Word, split_words
+from explicitate.tools.align import Aligner, Links
 
 
 def align(cases: list[Case], aligner: Aligner) -> None:

@@ -15,7 +15,7 @@ from explicitate.knowledge.glossary import Rule
 from explicitate.languages import language
 from explicitate.llm.protocol import Message
 from explicitate.tools.distance import Distance, Familiarity, measure_distance
-from explicitate.tools.lookup import Sense
+from explicitate.tools.search import Sense
 
 
 @dataclass(slots=True, eq=False)
@@ -117,7 +117,7 @@ class Case:
 
     def context_of(self, sense: Sense) -> Context:
         code = sense.fullest.language_code
-        return replace(self.context, tongue=language(code)) if code else self.context
+        return replace(self.context, lang=language(code)) if code else self.context
 
     def take_over(self, first: "Case") -> None:
         """Carry the gloss that an earlier mention had no room for."""

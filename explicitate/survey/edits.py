@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from explicitate.core.offer import Offer
 from explicitate.core.result import Edit, Result, Skip
 from explicitate.core.segment import Span
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import INLINE, EditType, Length, Placement, SkipReason, Style
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
-from explicitate.glosses.offer import Offer
 from explicitate.glosses.other_names import other_name
 from explicitate.glosses.placement import Fit, as_head_noun, fits
 from explicitate.glosses.terms import typed

@@ -7,20 +7,21 @@ from explicitate.core.result import Evidence
 from explicitate.core.segment import Ranges, Segment, Span
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType, SkipReason
-from explicitate.glosses import existing, measurements
+from explicitate.glosses import existing
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import GLOSS_TYPES, Gloss
 from explicitate.glosses.slots import has_room, is_attributive
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, name_key
 from explicitate.languages import language
+from explicitate.measurements.offers import offers as quantity_offers
+from explicitate.measurements.settling import Quantities
 from explicitate.survey.case import Case
 from explicitate.survey.memory import Memory
 from explicitate.survey.sheet import Sheet
 from explicitate.tools.distance import Familiarity
-from explicitate.tools.lookup import Sense
-from explicitate.tools.measurements.settling import Quantities
-from explicitate.tools.mentions import Mention, find_mentions, is_acronym
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import Mention, find_mentions, is_acronym
 from explicitate.tools.terms import TermTest
 
 # A footnote, or an editor's words in square brackets.
@@ -38,14 +39,14 @@ def find(
         replace(offer, edits=(), skip=SkipReason.INSIDE_GLOSS)
         if notes.overlaps(offer.span)
         else offer
-        for offer in measurements.offers(quantities, settings.types, replace=settings.replace)
+        for offer in quantity_offers(quantities, settings.types, replace=settings.replace)
     ]
     mentions = mentions_in(segment, knowledge, settings)
     # A unit is no name, though it may have a capital: "Celsius", "US$".
     measures = Ranges(quantity.span for quantity in (quantities.found if mentions else []))
-    tongue = language(segment.audience.language)
+    lang = language(segment.audience.language)
     cases = [
-        Case(segment, Context.of(mention, tongue, segment.translation), leaning=leaning)
+        Case(segment, Context.of(mention, lang, segment.translation), leaning=leaning)
         for mention in mentions
         if not measures.overlaps(mention.span)
     ]
@@ -111,7 +112,7 @@ def _settle(case: Case, memory: Memory, in_list: bool) -> SkipReason | None:
         return case.obstacle
     is_repeat = memory.has_met(context, exactly=case.is_required)
     if not (is_repeat or case.rule) and (
-        context.tongue.is_common_name(case.name)
+        context.lang.is_common_name(case.name)
         or case.distance().familiarity is Familiarity.FAMILIAR
     ):
         return SkipReason.FAMILIAR

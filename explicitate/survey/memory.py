@@ -66,7 +66,7 @@ def _short_forms(context: Context) -> list[str]:
     forms = [initials] if len(initials) > 2 else []
     # The University of Vell is not Vell.
     is_institution = context.grammar.genitives.intersection(words) and (
-        not context.grammar.is_head_first or context.tongue.lemma(words[0]) in context.grammar.kinds
+        not context.grammar.is_head_first or context.lang.lemma(words[0]) in context.grammar.kinds
     )
     if not is_institution:
         forms += [" ".join(words[at:]) for at in range(1, len(words))]

@@ -1,11 +1,11 @@
 """Signs in the sentence that an entry only shares its name with what is meant."""
 
 from explicitate.languages import language
+from explicitate.languages.phrases import parse
 from explicitate.survey.case import Case
 from explicitate.tools.categories import BUILDING, PERSON, PLACE, SETTLEMENT, domains
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import NUMERAL, is_acronym
-from explicitate.tools.phrases import parse
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import NUMERAL, is_acronym
 
 _COMMON_WORDS_ZIPF = 3.4
 
@@ -50,7 +50,7 @@ def _is_one_of_many(case: Case, sense: Sense) -> bool:
     """Whether the entry is "National Museum in Vell", and the text says nothing of Vell."""
     if BUILDING not in sense.categories or is_acronym(case.name):
         return False
-    grammar, code = case.context.grammar, case.context.tongue.code
+    grammar, code = case.context.grammar, case.context.lang.code
     *_, link, place = ["", "", *sense.label.split()]
     is_qualified = link in grammar.locatives | grammar.genitives
     return is_qualified and not parse(place, code).keys <= parse(case.excerpt(24, 24), code).keys

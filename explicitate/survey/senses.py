@@ -11,9 +11,9 @@ from explicitate.languages import language
 from explicitate.survey.case import Case, pending
 from explicitate.tools.categories import AREA, SETTLEMENT
 from explicitate.tools.distance import Familiarity
-from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import look_up
-from explicitate.tools.mentions import is_acronym
+from explicitate.tools.read import Kind
+from explicitate.tools.search import look_up
+from explicitate.tools.spot import is_acronym
 from explicitate.tools.terms import is_culture_bound
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from explicitate.core.offer import Offer
 from explicitate.core.segment import Segment
-from explicitate.glosses.offer import Offer
 from explicitate.survey.case import Case
 from explicitate.survey.memory import Memory
 

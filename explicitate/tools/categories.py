@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from explicitate.tools.phrases import Term
+from explicitate.languages.phrases import Term
 
 PERSON = "person"
 PLACE = "place"

@@ -8,8 +8,8 @@ from enum import StrEnum
 
 from explicitate.core.locale import Locale
 from explicitate.languages import language
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import is_acronym
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import is_acronym
 
 _HOUSEHOLD_ZIPF = 4.2
 _WELL_KNOWN_ZIPF = 3.6

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import EditType
 from explicitate.languages import Language
-from explicitate.tools.mentions import find_mentions
-from explicitate.tools.words import split_words
+from explicitate.languages.words import split_words
+from explicitate.tools.spot import find_mentions
 
 _MOST_CANDIDATES = 8
 _YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![.,]?\d)")
@@ -24,35 +24,33 @@ class Reference(NamedTuple):
 
 
 def find_references(
-    text: str, tongue: Language, earlier: str, context: str, types: Collection[EditType]
+    text: str, lang: Language, earlier: str, context: str, types: Collection[EditType]
 ) -> Iterator[Reference]:
     """The first pointer of each kind. A pronoun after a name of its own passage is clear enough."""
-    grammar = tongue.grammar
+    grammar = lang.grammar
     if EditType.DEIXIS in types and context and (span := _first(text, grammar.here)):
-        yield Reference(EditType.DEIXIS, span, context, _names(context, tongue))
+        yield Reference(EditType.DEIXIS, span, context, _names(context, lang))
     if EditType.REFERENT in types and earlier and (span := _first(text, grammar.pronouns)):
-        names = _names(earlier, tongue)
-        if len(names) > 1 and not find_mentions(text[: span.start], tongue.code):
+        names = _names(earlier, lang)
+        if len(names) > 1 and not find_mentions(text[: span.start], lang.code):
             yield Reference(EditType.REFERENT, span, earlier, names)
     if EditType.NARROWER_TERM in types and earlier and (span := _first(text, grammar.generic)):
-        yield Reference(EditType.NARROWER_TERM, span, earlier, _nouns(earlier, text, tongue))
+        yield Reference(EditType.NARROWER_TERM, span, earlier, _nouns(earlier, text, lang))
 
 
-def find_years(text: str, tongue: Language, context: str) -> Iterator[tuple[Span, int]]:
+def find_years(text: str, lang: Language, context: str) -> Iterator[tuple[Span, int]]:
     """Phrases such as "last year" with the year that they mean, if the context has just one."""
-    if len(years := set(_YEAR.findall(context))) == 1 and tongue.grammar.years:
-        for found in _pattern(frozenset(tongue.grammar.years)).finditer(text):
+    if len(years := set(_YEAR.findall(context))) == 1 and lang.grammar.years:
+        for found in _pattern(frozenset(lang.grammar.years)).finditer(text):
             phrase = " ".join(found[0].lower().replace("’", "'").split())
-            if (offset := tongue.grammar.years.get(phrase)) is not None and _is_deictic(
-                found, tongue
-            ):
+            if (offset := lang.grammar.years.get(phrase)) is not None and _is_deictic(found, lang):
                 yield Span(*found.span()), int(min(years)) + offset
 
 
-def _is_deictic(found: re.Match[str], tongue: Language) -> bool:
+def _is_deictic(found: re.Match[str], lang: Language) -> bool:
     """Not "his last year", "the next year" or "last year's"."""
     before = found.string[max(found.start() - 20, 0) : found.start()].split()[-1:]
-    is_determined = tongue.grammar.definite_article and set(before) & tongue.grammar.determiners
+    is_determined = lang.grammar.definite_article and set(before) & lang.grammar.determiners
     return not is_determined and not _YEAR.search(found.string, found.end(), found.end() + 8)
 
 
@@ -68,19 +66,19 @@ def _pattern(phrases: frozenset[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{options})(?![\w'’-]| ?[(\[])", re.IGNORECASE)
 
 
-def _names(passage: str, tongue: Language) -> list[str]:
-    names = dict.fromkeys(mention.text for mention in find_mentions(passage, tongue.code))
+def _names(passage: str, lang: Language) -> list[str]:
+    names = dict.fromkeys(mention.text for mention in find_mentions(passage, lang.code))
     return list(names)[-_MOST_CANDIDATES:]
 
 
-def _nouns(passage: str, text: str, tongue: Language) -> list[str]:
+def _nouns(passage: str, text: str, lang: Language) -> list[str]:
     """What the passage brings in with an article, and the text does not repeat."""
-    words = split_words(passage, tongue.code)
+    words = split_words(passage, lang.code)
     nouns: dict[str, None] = {}
     for at, article in enumerate(words):
-        for word in words[at + 1 : at + 4] if article.lower in tongue.grammar.articles else []:
-            if word.is_punctuation or word.lower in tongue.stop_words:
+        for word in words[at + 1 : at + 4] if article.lower in lang.grammar.articles else []:
+            if word.is_punctuation or word.lower in lang.stop_words:
                 break
-            if (word.text.islower() or tongue.is_noun(word.text)) and word.text not in text:
+            if (word.text.islower() or lang.is_noun(word.text)) and word.text not in text:
                 nouns[word.text] = None
     return list(nouns)[-2 * _MOST_CANDIDATES :]

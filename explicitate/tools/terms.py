@@ -7,7 +7,7 @@ from typing import Self
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.languages import language
-from explicitate.tools.lookup import Sense, look_up
+from explicitate.tools.search import Sense, look_up
 
 _RARE_ZIPF = 3.45
 _REGIONAL_ZIPF = 3.9
@@ -32,19 +32,19 @@ class TermTest:
         return cls(knowledge, audience, source, frozenset(_WORD.findall(text)))
 
     def __call__(self, words: str) -> bool:
-        term, tongue = words.lower(), language(self.audience.language)
+        term, lang = words.lower(), language(self.audience.language)
         if len(term) < _SHORTEST or not term.replace(" ", "").replace("-", "").isalpha():
             return False
         if self.source.language == self.audience.language:
             return self._is_regional(term)
         # Before the next test, which may have to load the source's dictionary.
-        if " " not in term and (tongue.zipf(term) or 0) >= _RARE_ZIPF:
+        if " " not in term and (lang.zipf(term) or 0) >= _RARE_ZIPF:
             return False
         if not self._is_source_noun(term, has_capital=words != term):
             return False
         if " " in term:
             return all(map(self._is_theirs, term.split())) and self.knowledge.knows(term)
-        return (tongue.zipf(tongue.lemma(term)) or 0) < _RARE_ZIPF and self._is_theirs(term)
+        return (lang.zipf(lang.lemma(term)) or 0) < _RARE_ZIPF and self._is_theirs(term)
 
     def _is_source_noun(self, term: str, *, has_capital: bool) -> bool:
         """The source shows what German hides: that a word has no capital of its own."""
@@ -70,7 +70,7 @@ class TermTest:
 
 def is_culture_bound(term: str, sense: Sense, audience: Locale, source: Locale) -> bool:
     """Whether the term means this at its home. A false friend means something else there."""
-    origin, tongue = language(source.language), language(audience.language)
+    origin, lang = language(source.language), language(audience.language)
     forms = {term.lower(), origin.lemma(term.lower())}
     labels = sense.entity.labels
     is_label = labels.get(source.language, "").lower() in forms
@@ -80,5 +80,5 @@ def is_culture_bound(term: str, sense: Sense, audience: Locale, source: Locale) 
         return False
     if sense.countries:
         return bool(sense.countries & source.countries) and audience.country not in sense.countries
-    is_loan = not tongue.is_common_word(term) or (tongue.zipf(term) or 0) < _LOAN_ZIPF
+    is_loan = not lang.is_common_word(term) or (lang.zipf(term) or 0) < _LOAN_ZIPF
     return is_loan or is_label

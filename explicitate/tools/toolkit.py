@@ -7,12 +7,12 @@ from explicitate.core.errors import LookupFailedError
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
-from explicitate.tools.alignment import Aligner
+from explicitate.languages.words import split_words
+from explicitate.tools.align import Aligner
 from explicitate.tools.distance import measure_distance
-from explicitate.tools.facts import lead_evidence, with_article
-from explicitate.tools.lookup import Sense, describe, look_up
-from explicitate.tools.mentions import find_mentions
-from explicitate.tools.words import split_words
+from explicitate.tools.read import lead_evidence, with_article
+from explicitate.tools.search import Sense, describe, look_up
+from explicitate.tools.spot import find_mentions
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool

@@ -5,9 +5,9 @@ from threading import Event
 import pytest
 
 from explicitate.agents.assistant import routing
-from explicitate.agents.assistant.desk import Desk
 from explicitate.agents.assistant.state import Record, State
 from explicitate.agents.assistant.tools import Tools
+from explicitate.agents.assistant.workspace import Workspace
 from explicitate.core.locale import Audience
 from explicitate.llm.local.model import LocalModel
 from explicitate.llm.protocol import Request
@@ -42,6 +42,6 @@ def test_a_stopped_model_answers_as_before_and_keeps_what_it_had_read(model):
 
 def test_the_routers_schema_holds_even_a_tiny_model_to_valid_calls(model, monkeypatch):
     monkeypatch.setattr(routing.prompts, "few_shot", lambda *_, **__: ())
-    desk = Desk(Record(state=State(audience=Audience.parse("en"))), None, print)
+    workspace = Workspace(Record(state=State(audience=Audience.parse("en"))), None, print)
     monkeypatch.setattr(routing, "_MAX_CALLS", 1)
-    assert routing.route('Call Brenac "a café town"', Tools(desk).as_langchain(), model)
+    assert routing.route('Call Brenac "a café town"', Tools(workspace).as_langchain(), model)

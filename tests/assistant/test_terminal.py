@@ -6,7 +6,7 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from explicitate.app import chat, options
+from explicitate.cli import chat, options
 from tests.assistant.conftest import PASSAGE, Listener
 from tests.world import explicitator
 

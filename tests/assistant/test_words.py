@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from explicitate import prompts
 from explicitate.agents.assistant import answers, readers, routing
-from explicitate.agents.assistant.desk import Desk
 from explicitate.agents.assistant.pasting import pasted
 from explicitate.agents.assistant.splitting import split
 from explicitate.agents.assistant.state import Record, State
 from explicitate.agents.assistant.tools import Tools
+from explicitate.agents.assistant.workspace import Workspace
 from explicitate.core.locale import Audience, Locale
 from explicitate.core.taxonomy import SkipReason
 from tests.assistant.conftest import Listener
@@ -138,7 +138,7 @@ def test_a_language_may_come_with_its_country(home, phrase, wish):
 
 
 def test_every_example_is_a_reply_that_the_router_accepts():
-    tools = Tools(Desk(Record(state=State(audience=AMERICANS)), None, print)).as_langchain()
+    tools = Tools(Workspace(Record(state=State(audience=AMERICANS)), None, print)).as_langchain()
     for example in prompts.examples("route"):
         model = ScriptedModel(reply=lambda request, answer=example["answer"]: json.dumps(answer))
         calls = routing.route(example["question"]["request"], tools, model)

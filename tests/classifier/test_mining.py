@@ -20,8 +20,8 @@ from explicitate.core.pair import Pair
 from explicitate.core.settings import Settings
 from explicitate.eval import mining, wikiexpl
 from explicitate.knowledge.base import KnowledgeBase
+from explicitate.languages.words import split_words
 from explicitate.tools.distance import Distance, Standing
-from explicitate.tools.words import split_words
 from tests.classifier import corpus
 from tests.classifier.corpus import BITEXT, EXPLAINED, LITERAL, read_rows
 from tests.world import ENTITIES, SpellingAligner, write_rows

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
-from explicitate.app.training import read_pool
 from explicitate.classifier import finetuned, recipes, simulation, strategies
 from explicitate.classifier.active import Learner, plan
 from explicitate.classifier.base import PairClassifier
@@ -16,6 +15,7 @@ from explicitate.classifier.choices import Regimen, Schedule
 from explicitate.classifier.encoder import Dropout, load_encoder
 from explicitate.classifier.labels import Journal, Label, text_pair
 from explicitate.classifier.recipes import Recipe
+from explicitate.cli.training import read_pool
 from explicitate.core.errors import InputError
 from explicitate.core.locale import Locale
 from explicitate.core.pair import Pair

@@ -7,7 +7,7 @@ import httpx
 import pytest
 import uvicorn
 
-from explicitate.app.http.application import create_app
+from explicitate.server.application import create_app
 from tests.world import ScriptedModel, explicitator
 
 

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from explicitate.app.http import guards
-from explicitate.app.http.routing import MAX_TEXT_BYTES
+from explicitate.server import guards
+from explicitate.server.routing import MAX_TEXT_BYTES
 from tests.world import ScriptedModel
 
 ROW = {"translation": "They crossed the Vourze at dawn."}

@@ -4,7 +4,7 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from explicitate import Result
-from explicitate.app.mcp import MAX_CHARACTERS, create_server
+from explicitate.server.mcp import MAX_CHARACTERS, create_server
 from tests.world import ENTITIES, explicitator, write_rows
 
 RIVER = "They crossed the Vourze at dawn."

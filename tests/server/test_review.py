@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explicitate.app.http import documents
 from explicitate.core.errors import ModelError
+from explicitate.server import documents
 from tests.server.conftest import events
 from tests.world import ScriptedModel, explicitator
 

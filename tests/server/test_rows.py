@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from explicitate import Result
-from explicitate.app.http.rows import MAX_ROWS
-from explicitate.app.service import Service
-from explicitate.app.worker import Worker
 from explicitate.core.errors import ModelError
 from explicitate.core.segment import Segment
+from explicitate.server.rows import MAX_ROWS
+from explicitate.server.service import Service
+from explicitate.server.worker import Worker
 from tests.world import ScriptedModel, explicitator
 
 RIVER = "They crossed the Vourze at dawn."

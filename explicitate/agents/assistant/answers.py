@@ -12,8 +12,8 @@ from explicitate.core.result import Edit, Evidence, Result
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
-from explicitate.tools.facts import lead_evidence, with_article
-from explicitate.tools.lookup import Sense
+from explicitate.tools.read import lead_evidence, with_article
+from explicitate.tools.search import Sense
 
 HELP = """\
 Paste a translation, its source or both, and I will add what your readers lack. Then you can:

@@ -5,9 +5,9 @@ from threading import Lock
 from weakref import WeakValueDictionary
 
 from explicitate.agents.assistant.conversation import Conversation
-from explicitate.agents.assistant.desk import Means
 from explicitate.agents.assistant.state import Record, State
 from explicitate.agents.assistant.storage import Listing, Storage
+from explicitate.agents.assistant.workspace import Means
 from explicitate.core.errors import InputError
 from explicitate.core.locale import Audience, Locale
 

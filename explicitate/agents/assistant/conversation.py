@@ -7,12 +7,12 @@ from queue import Empty, SimpleQueue
 from threading import Event as Signal
 from threading import Lock, Thread
 
-from explicitate.agents.assistant.desk import Desk, Means
 from explicitate.agents.assistant.events import Draft, Event, Progress, Revised, Text
 from explicitate.agents.assistant.graph import reply
 from explicitate.agents.assistant.rules import following, save_rules
 from explicitate.agents.assistant.state import Passage, Record, Turn
 from explicitate.agents.assistant.storage import Storage
+from explicitate.agents.assistant.workspace import Means, Workspace
 from explicitate.agents.reviser.subject import matched
 from explicitate.core.errors import InputError
 from explicitate.core.result import Result
@@ -22,7 +22,7 @@ from explicitate.llm.watching import StoppedError, Watcher, watching
 MAX_MESSAGE = 20_000
 _POLL_SECONDS = 0.05
 
-_Outcome = tuple[Desk, str]
+_Outcome = tuple[Workspace, str]
 _Queue = SimpleQueue[Progress | Draft | _Outcome | Exception]
 
 
@@ -108,12 +108,12 @@ class Conversation:
                 stop.set()
             if outcome is None:
                 return
-            desk, said = outcome
+            workspace, said = outcome
             turns = (*before.turns, Turn(message=message, reply=said))
-            self._commit(desk.record().but(turns=turns))
+            self._commit(workspace.record().but(turns=turns))
             after = self._record.state
         is_changed = after.shown() != before.state.shown()
-        if is_changed or desk.shows_passage:
+        if is_changed or workspace.shows_passage:
             yield after.shown(before.state)
         yield Text(text=said)
 
@@ -129,8 +129,8 @@ class Conversation:
         means = self._means
         try:
             with means.lock, watching(watcher), following(record.state.own_rules, means.knowledge):
-                desk = Desk(record, means, report, saves_rules)
-                queue.put((desk, reply(message, desk)))
+                workspace = Workspace(record, means, report, saves_rules)
+                queue.put((workspace, reply(message, workspace)))
         except StoppedError:
             pass
         except Exception as error:  # It is raised again in the caller's thread.

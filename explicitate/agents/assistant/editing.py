@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from explicitate.agents.assistant import answers
-from explicitate.agents.assistant.desk import Desk
 from explicitate.agents.assistant.referring import (
     is_chatter,
     is_plural,
@@ -14,6 +13,7 @@ from explicitate.agents.assistant.referring import (
     refer,
 )
 from explicitate.agents.assistant.state import Call
+from explicitate.agents.assistant.workspace import Workspace
 from explicitate.agents.reviser import changes
 from explicitate.agents.reviser.changes import CannotReviseError, Change, UnsureError
 from explicitate.agents.reviser.subject import span_of
@@ -24,17 +24,17 @@ from explicitate.core.taxonomy import Placement, SkipReason
 
 
 class Editor:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
 
     def find(
         self, name: str, *, must_be_clear: bool = False, may_be_none: bool = False
     ) -> list[Span]:
         """What the words refer to, which is then in focus. If that is unclear, a question."""
-        result = self.desk.passage.result
-        spans = refer(name, result, self.desk.focus)
+        result = self.workspace.passage.result
+        spans = refer(name, result, self.workspace.focus)
         if not spans and is_chatter(name):
-            name, spans = "", refer("", result, self.desk.focus)
+            name, spans = "", refer("", result, self.workspace.focus)
         if not spans and not is_vague(name):
             raise InputError(f"I cannot find “{name}” in this passage.")
         if not spans and not may_be_none:
@@ -42,22 +42,24 @@ class Editor:
         if must_be_clear and len(spans) > 1 and is_vague(name) and not is_plural(name):
             names = [f"{n}. {name_at(span_of(e), result)}" for n, e in enumerate(result.edits, 1)]
             raise self.question("\n".join(["Which one?", *names]))
-        self.desk.focus = tuple(spans)
+        self.workspace.focus = tuple(spans)
         return spans
 
     def question(self, text: str, argument: str = "name") -> InputError:
         """Its answer will be this argument of the same call."""
-        if self.desk.last_call:
-            self.desk.last_call = self.desk.last_call.but(open_argument=argument)
+        if self.workspace.last_call:
+            self.workspace.last_call = self.workspace.last_call.but(open_argument=argument)
         return InputError(text)
 
     def await_meaning(self) -> None:
-        self.desk.last_call = Call(
+        self.workspace.last_call = Call(
             tool="change_sense", arguments={"name": ""}, open_argument="meaning"
         )
 
     def edit_at(self, span: Span) -> Edit | None:
-        return next((e for e in self.desk.passage.result.edits if span_of(e).overlaps(span)), None)
+        return next(
+            (e for e in self.workspace.passage.result.edits if span_of(e).overlaps(span)), None
+        )
 
     def each(self, name: str, change: Callable[..., Change], done: str) -> str:
         """Make a change wherever it can be made, and say why not elsewhere."""
@@ -76,32 +78,32 @@ class Editor:
                 self._change(Span(start, end), changes.Explain, "Added")
                 edit = self.edit_at(Span(start, end))
                 if edit and placement in {None, edit.placement}:
-                    return f"Added. {answers.described(edit, self.desk.passage.result)}"
+                    return f"Added. {answers.described(edit, self.workspace.passage.result)}"
         return self.each(name, partial(changes.Move, placement=placement), "Moved")
 
     def remove(self, spans: list[Span]) -> str:
         lines = []
         for span in spans:
-            name, edit = name_at(span, self.desk.passage.result), self.edit_at(span)
+            name, edit = name_at(span, self.workspace.passage.result), self.edit_at(span)
             if edit:
-                self.desk.revise(changes.Reject(start=edit.start, end=edit.end))
+                self.workspace.revise(changes.Reject(start=edit.start, end=edit.end))
             lines.append(f"“{name}” has no gloss{' now' if edit else ''}.")
         return " ".join(lines)
 
     def reinterpret(self, name: str, meaning: str) -> str:
-        desk, result = self.desk, self.desk.passage.result
+        workspace, result = self.workspace, self.workspace.passage.result
         is_unnamed = is_vague(name) or (name[1:].islower() and not refer(name, result, ()))
         if is_unnamed and not is_vague(meaning):
             # "I meant the city" is about whichever name can be a city.
             unsure = [span_of(skip) for skip in result.skipped if skip.reason is SkipReason.UNSURE]
-            spans = list(dict.fromkeys([*desk.focus, *map(span_of, result.edits), *unsure]))
+            spans = list(dict.fromkeys([*workspace.focus, *map(span_of, result.edits), *unsure]))
         else:
             spans = self.find(name, must_be_clear=True)
         refusals = []
         for span in spans or self.find(name):
             wanted = meaning
             if (index := ordinal(meaning)) is not None:
-                senses = desk.means.reviser.senses(desk.passage.segment, result, span)
+                senses = workspace.means.reviser.senses(workspace.passage.segment, result, span)
                 wanted = "".join(sense.entity.id for sense in senses[index:][:1]) or meaning
             try:
                 return self._change(span, partial(changes.Reinterpret, meaning=wanted), "Corrected")
@@ -112,12 +114,12 @@ class Editor:
 
     def _change(self, span: Span, change: Callable[..., Change], done: str) -> str:
         try:
-            self.desk.revise(change(start=span.start, end=span.end))
+            self.workspace.revise(change(start=span.start, end=span.end))
         except UnsureError as error:
             self.await_meaning()
             raise UnsureError(f"{error} “The first” will do.") from None
         edit = self.edit_at(span)
         assert edit
-        if span not in self.desk.focus:
-            self.desk.focus = (span,)
-        return f"{done}. {answers.described(edit, self.desk.passage.result)}"
+        if span not in self.workspace.focus:
+            self.workspace.focus = (span,)
+        return f"{done}. {answers.described(edit, self.workspace.passage.result)}"

@@ -7,12 +7,12 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from langgraph.graph import END, START, StateGraph
 
-from explicitate.agents.assistant.desk import Desk
 from explicitate.agents.assistant.referring import is_chatter, is_vague, mentioned
 from explicitate.agents.assistant.routing import route
 from explicitate.agents.assistant.splitting import Split, split
 from explicitate.agents.assistant.state import Call
 from explicitate.agents.assistant.tools import Tools
+from explicitate.agents.assistant.workspace import Workspace
 from explicitate.agents.tracing import untraced
 from explicitate.core.errors import InputError, LookupFailedError
 
@@ -30,7 +30,7 @@ class Work:
     """The graph's state."""
 
     message: str
-    desk: Desk
+    workspace: Workspace
     tools: dict[str, BaseTool]
     parts: Split = field(default_factory=Split)
     calls: list[Call] = field(default_factory=list)
@@ -38,25 +38,28 @@ class Work:
     said: list[str] = field(default_factory=list)
 
 
-def reply(message: str, desk: Desk) -> str:
-    """Do on the desk what a message asks, and return what to say."""
-    tools = {tool.name: tool for tool in Tools(desk).as_langchain()}
+def reply(message: str, workspace: Workspace) -> str:
+    """Do on the workspace what a message asks, and return what to say."""
+    tools = {tool.name: tool for tool in Tools(workspace).as_langchain()}
     with untraced():
-        work = GRAPH.invoke(Work(message, desk, tools), {"recursion_limit": 16})
-    waiting = "Anything else?" if desk.state.passage else "Paste a passage when you are ready."
+        work = GRAPH.invoke(Work(message, workspace, tools), {"recursion_limit": 16})
+    waiting = "Anything else?" if workspace.state.passage else "Paste a passage when you are ready."
     return "\n".join(filter(None, work["said"])) or f"All right. {waiting}"
 
 
 def _split(work: Work) -> dict[str, Any]:
-    work.desk.report("Reading your message")
-    return {"parts": split(work.message, work.desk.means.model)}
+    work.workspace.report("Reading your message")
+    return {"parts": split(work.message, work.workspace.means.model)}
 
 
 def _route(work: Work) -> dict[str, Any]:
-    parts, desk = work.parts, work.desk
+    parts, workspace = work.parts, work.workspace
     calls = []
     if parts.request:
-        calls = route(parts.request, list(work.tools.values()), desk.means.model) or _NOT_UNDERSTOOD
+        calls = (
+            route(parts.request, list(work.tools.values()), workspace.means.model)
+            or _NOT_UNDERSTOOD
+        )
     if not parts.passage:
         return {"calls": calls}
     if calls and calls[-1].tool == "reword" and _is_wording(parts):
@@ -64,9 +67,9 @@ def _route(work: Work) -> dict[str, Any]:
         return {"calls": [*calls[:-1], calls[-1].but(arguments=arguments)]}
     is_stray = calls == _NOT_UNDERSTOOD and not parts.is_handed_over
     if is_stray or (parts.after and {call.tool for call in calls} & _LASTING):
-        desk.incoming = work.message
+        workspace.incoming = work.message
         return {"calls": []}
-    desk.incoming = parts.passage
+    workspace.incoming = parts.passage
     # Readers come first, so that the passage is done for them.
     calls = [call for call in calls if not _hands_over(call)]
     return {"calls": sorted(calls, key=lambda call: call.tool not in _SETTINGS)}
@@ -84,10 +87,10 @@ def _is_wording(parts: Split) -> bool:
 
 
 def _call(work: Work) -> dict[str, Any]:
-    desk, (call, *rest) = work.desk, work.calls
+    workspace, (call, *rest) = work.workspace, work.calls
     call = call if rest or work.said else _with_name(call, work)
     if "name" in call.arguments and call.tool != "same_for":
-        desk.last_call = call
+        workspace.last_call = call
     try:
         said = work.tools[call.tool].invoke(call.arguments)
     except (InputError, LookupFailedError) as error:
@@ -97,7 +100,7 @@ def _call(work: Work) -> dict[str, Any]:
 
 def _with_name(call: Call, work: Work) -> Call:
     """In "Vell is obscure, explain it", "it" is the request's one name and not the focus."""
-    passage = work.desk.state.passage
+    passage = work.workspace.state.passage
     if passage and "name" in call.arguments and is_vague(call.arguments["name"]):
         rest = work.parts.request
         for words in filter(None, call.arguments.values()):
@@ -108,13 +111,13 @@ def _with_name(call: Call, work: Work) -> Call:
 
 
 def _explicitate(work: Work) -> dict[str, Any]:
-    return {"said": [*work.said, work.desk.settle()]}
+    return {"said": [*work.said, work.workspace.settle()]}
 
 
 def _next(work: Work) -> str:
     if work.calls and work.calls[0].tool in _SETTINGS:
         return "call"
-    return "explicitate" if work.desk.is_unsettled else "call" if work.calls else END
+    return "explicitate" if work.workspace.is_unsettled else "call" if work.calls else END
 
 
 def _graph() -> Any:

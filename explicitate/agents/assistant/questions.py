@@ -9,35 +9,35 @@ from explicitate.core.errors import InputError, LookupFailedError
 from explicitate.core.locale import Locale
 from explicitate.core.segment import Span
 from explicitate.knowledge.entity import Name
-from explicitate.tools import lookup
+from explicitate.tools import search
 
 
 def look_up(editor: Editor, name: str) -> str:
     """A name means what it means in the passage, or in an earlier one; or else anything."""
-    desk, passage = editor.desk, editor.desk.state.passage
-    if passage and refer(name, passage.result, desk.focus):
+    workspace, passage = editor.workspace, editor.workspace.state.passage
+    if passage and refer(name, passage.result, workspace.focus):
         return "\n".join(_in_passage(editor, span) for span in editor.find(name))
     if is_vague(name):
         raise InputError("Which name shall I look up?")
-    knowledge, state = desk.means.knowledge, desk.state
+    knowledge, state = workspace.means.knowledge, workspace.state
     name = re.sub("^(?:the|an?) ", "", name)
     earlier = knowledge.get(state.met(name)[:1])
-    senses = lookup.describe(knowledge, earlier.values(), "en")
+    senses = search.describe(knowledge, earlier.values(), "en")
     if not senses:
         failed = knowledge.fetch([Name(name, "en")], {"en"})
-        senses = lookup.look_up(knowledge, [name], Locale("en"), state.source_locale)
+        senses = search.look_up(knowledge, [name], Locale("en"), state.source_locale)
         if failed and not senses:
             raise LookupFailedError(f"I could not look “{name}” up: Wikimedia gave no answer.")
     return answers.about(name, senses, knowledge)
 
 
 def _in_passage(editor: Editor, span: Span) -> str:
-    passage, means = editor.desk.passage, editor.desk.means
+    passage, means = editor.workspace.passage, editor.workspace.means
     name, edit = name_at(span, passage.result), editor.edit_at(span)
     if edit and not edit.entity:
         return answers.why(span, passage)
-    ids = [edit.entity] if edit and edit.entity else editor.desk.state.met(name)[:1]
-    senses = lookup.describe(means.knowledge, means.knowledge.get(ids).values(), "en")
+    ids = [edit.entity] if edit and edit.entity else editor.workspace.state.met(name)[:1]
+    senses = search.describe(means.knowledge, means.knowledge.get(ids).values(), "en")
     senses = senses or means.reviser.senses(passage.segment, passage.result, span)
     if len(senses) > 1:
         editor.await_meaning()

@@ -13,8 +13,8 @@ from explicitate.core.locale import Audience, Locale, country_name
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.languages import GRAMMARS, language
 from explicitate.languages.grammar import words
-from explicitate.tools.lookup import describe
-from explicitate.tools.phrases import parse
+from explicitate.languages.phrases import parse
+from explicitate.tools.search import describe
 
 _TAG = re.compile(r"\b[a-z]{2}[-_][A-Za-z]{2}\b(?!-)")
 _SPEAKING = re.compile(r"(\w+)[- ]speak\w*|\b(?:speak\w*|reads?|in|into) (\w+)", re.IGNORECASE)

@@ -7,13 +7,12 @@ from explicitate.agents.reviser.subject import span_of
 from explicitate.agents.reviser.wording import gloss_of
 from explicitate.core.result import Edit, Result
 from explicitate.core.segment import Span
-from explicitate.core.taxonomy import SkipReason
-from explicitate.glosses import measurements
+from explicitate.core.taxonomy import MEASUREMENT_TYPES, SkipReason
 from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.languages.grammar import words
+from explicitate.languages.phrases import parse
 from explicitate.tools.categories import categories, domains
-from explicitate.tools.phrases import parse
 
 _FILLER = words("""
     it its that this one ones he him his she her the a an s of on for about to you your please just
@@ -44,9 +43,9 @@ def is_vague(phrase: str) -> bool:
 
 def is_chatter(phrase: str) -> bool:
     """Whether it names nothing, as when a model has taken "this time" or "longer" for a name."""
-    tongue, found = language("en"), re.findall(r"\w+", phrase)
-    is_plain = all(tongue.is_common_word(word) or word.lower() in _FILLER for word in found)
-    has_name = any(word.istitle() and word.lower() not in tongue.stop_words for word in found)
+    lang, found = language("en"), re.findall(r"\w+", phrase)
+    is_plain = all(lang.is_common_word(word) or word.lower() in _FILLER for word in found)
+    has_name = any(word.istitle() and word.lower() not in lang.stop_words for word in found)
     is_thing = categories(parse(phrase, "en").terms) or _tokens(phrase) & {*_MEASURES, *_ORDINALS}
     return is_plain and not has_name and not is_thing
 
@@ -130,7 +129,7 @@ def _is_misspelt(tokens: frozenset[str], name: frozenset[str]) -> bool:
 
 def _is_described(edit: Edit, tokens: frozenset[str]) -> bool:
     if tokens & _MEASURES:
-        return edit.type in measurements.TYPES
+        return edit.type in MEASUREMENT_TYPES
     wanted = parse(" ".join(sorted(tokens)), "en")
     said = parse(gloss_of(edit), "en")
     kinds = categories(said.heads)

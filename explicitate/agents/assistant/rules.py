@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from explicitate.agents.assistant.desk import Means
 from explicitate.agents.assistant.editing import Editor
 from explicitate.agents.assistant.referring import is_vague, name_at, refer
 from explicitate.agents.assistant.state import State
+from explicitate.agents.assistant.workspace import Means
 from explicitate.agents.reviser.changes import CannotReviseError, Explain, Reject, Reword
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
@@ -14,29 +14,29 @@ from explicitate.knowledge.glossary import Glossary, Rule, check_cells, glossary
 
 
 def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") -> str:
-    desk, passage = editor.desk, editor.desk.state.passage
+    workspace, passage = editor.workspace, editor.workspace.state.passage
     wording = "" if wording == name else wording
-    is_here = is_vague(name) or (passage and refer(name, passage.result, desk.focus))
+    is_here = is_vague(name) or (passage and refer(name, passage.result, workspace.focus))
     spans = editor.find(name, must_be_clear=True) if is_here else []
-    locale, lines = desk.state.audience.locale, []
-    terms = [name_at(span, desk.passage.result) for span in spans]
+    locale, lines = workspace.state.audience.locale, []
+    terms = [name_at(span, workspace.passage.result) for span in spans]
     for term in terms or [name.removeprefix("the ")]:
         # A narrower rule would beat the new one, and a wording suits one language only.
-        old = desk.means.knowledge.glossary.rule(term, locale)
+        old = workspace.means.knowledge.glossary.rule(term, locale)
         audience = (old and old.audience) or (Locale(locale.language) if wording else None)
         rule = check_cells(Rule(term, explain, wording or None, audience))
-        desk.state = desk.state.with_rule(rule, is_saved=desk.saves_rules)
+        workspace.state = workspace.state.with_rule(rule, is_saved=workspace.saves_rules)
         how = f"explain “{term}”" + (f" as “{wording}”" if wording else "")
         lines.append(f"From now on I will {how if explain else f'leave “{term}” alone'}.")
     for start, end in spans:
         with suppress(CannotReviseError):
             if wording:
-                desk.revise(Reword(start=start, end=end, wording=wording))
+                workspace.revise(Reword(start=start, end=end, wording=wording))
             else:
-                desk.revise((Explain if explain else Reject)(start=start, end=end))
-    if not desk.saves_rules:
+                workspace.revise((Explain if explain else Reject)(start=start, end=end))
+    if not workspace.saves_rules:
         return f"{' '.join(lines)} That holds in this conversation only."
-    return f"{' '.join(lines)} That is saved in {glossary_path(desk.means.settings).name}."
+    return f"{' '.join(lines)} That is saved in {glossary_path(workspace.means.settings).name}."
 
 
 @contextmanager

@@ -1,46 +1,48 @@
 """Changing who reads a passage, and where it comes from."""
 
 from explicitate.agents.assistant import readers
-from explicitate.agents.assistant.desk import Desk
+from explicitate.agents.assistant.workspace import Workspace
 from explicitate.core.errors import InputError
 from explicitate.core.locale import Locale
 
 _PROFILE_CHARACTERS = 200
 
 
-def set_readers(desk: Desk, phrase: str) -> str:
+def set_readers(workspace: Workspace, phrase: str) -> str:
     if not phrase:
-        return f"I am writing for {readers.in_words(desk.state.audience)}."
-    wish = readers.as_readers(phrase[:_PROFILE_CHARACTERS], desk.means.knowledge)
-    return _set_audience(desk, wish)
+        return f"I am writing for {readers.in_words(workspace.state.audience)}."
+    wish = readers.as_readers(phrase[:_PROFILE_CHARACTERS], workspace.means.knowledge)
+    return _set_audience(workspace, wish)
 
 
-def translate(desk: Desk, phrase: str) -> str:
-    wish = readers.as_language(phrase, desk.means.knowledge)
+def translate(workspace: Workspace, phrase: str) -> str:
+    wish = readers.as_language(phrase, workspace.means.knowledge)
     if wish.language or wish.country:
-        return _set_audience(desk, wish)
+        return _set_audience(workspace, wish)
     if phrase:
         raise InputError(f"I know no language called “{phrase}”.")
-    now = desk.state.audience.locale.language_name
-    return "" if desk.incoming else f"I translate into {now}, unless you name another language."
+    now = workspace.state.audience.locale.language_name
+    return (
+        "" if workspace.incoming else f"I translate into {now}, unless you name another language."
+    )
 
 
-def set_source(desk: Desk, phrase: str) -> str:
-    wish = readers.as_language(phrase, desk.means.knowledge)
+def set_source(workspace: Workspace, phrase: str) -> str:
+    wish = readers.as_language(phrase, workspace.means.knowledge)
     code = wish.language or (wish.country and readers.language_in(wish.country))
     if not code:
         raise InputError("Which language is the original in?")
     origin = Locale(code, wish.country)
-    desk.change_setting(source_locale=origin)
+    workspace.change_setting(source_locale=origin)
     return f"The original is in {origin.language_name} ({origin})."
 
 
-def _set_audience(desk: Desk, wish: readers.Wish) -> str:
-    now, passage = desk.state.audience, desk.state.passage
+def _set_audience(workspace: Workspace, wish: readers.Wish) -> str:
+    now, passage = workspace.state.audience, workspace.state.passage
     is_users_own = passage is not None and not passage.segment.needs_translation
-    keeps_language = is_users_own and not desk.incoming
+    keeps_language = is_users_own and not workspace.incoming
     audience = readers.audience_for(wish, now, keeps_language=keeps_language)
-    desk.change_setting(audience=audience)
-    if audience != now and (passage or desk.incoming):
+    workspace.change_setting(audience=audience)
+    if audience != now and (passage or workspace.incoming):
         return ""  # The passage's summary names its readers.
     return f"I am writing in {audience.locale.language_name}, for {readers.in_words(audience)}."

@@ -16,9 +16,9 @@ from explicitate.agents.explicitator.asking import MAX_TOKENS
 from explicitate.agents.reviser.changes import MAX_WORDING
 from explicitate.core.errors import ModelError
 from explicitate.core.segment import Span
+from explicitate.languages.words import split_sentences
 from explicitate.llm.protocol import LanguageModel, Request
 from explicitate.llm.tool_calls import object_schema, parsed
-from explicitate.tools.words import split_sentences
 
 _QUOTATION = re.compile(r'"[^"]{20,}"|“[^“”]{20,}”|«[^«»]{20,}»')
 _HANDING_OVER = re.compile(

@@ -7,11 +7,11 @@ from typing import Literal
 from langchain_core.tools import BaseTool, StructuredTool
 
 from explicitate.agents.assistant import answers, setting
-from explicitate.agents.assistant.desk import Desk
 from explicitate.agents.assistant.editing import Editor
 from explicitate.agents.assistant.questions import look_up
 from explicitate.agents.assistant.referring import is_vague, refer
 from explicitate.agents.assistant.rules import make_rule
+from explicitate.agents.assistant.workspace import Workspace
 from explicitate.agents.reviser import changes
 from explicitate.agents.reviser.subject import span_of
 from explicitate.core.taxonomy import Placement
@@ -28,8 +28,8 @@ _PLACEMENTS = {
 class Tools:
     """Docstrings are what the model reads."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._editor = desk, Editor(desk)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._editor = workspace, Editor(workspace)
 
     def as_langchain(self) -> list[BaseTool]:
         names = [n for n in vars(Tools) if not n.startswith("_") and n != "as_langchain"]
@@ -37,10 +37,10 @@ class Tools:
 
     def why(self, name: str) -> str:
         """Give the reason or source for a gloss, or for leaving a name alone."""
-        desk = self._desk
+        workspace = self._workspace
         spans = self._editor.find(name, may_be_none=True)
-        reasons = "\n".join(answers.why(span, desk.passage) for span in spans)
-        return reasons or answers.summary(desk.passage)
+        reasons = "\n".join(answers.why(span, workspace.passage) for span in spans)
+        return reasons or answers.summary(workspace.passage)
 
     def look_up(self, name: str) -> str:
         """Answer who, what or where something is. Changes nothing."""
@@ -48,8 +48,8 @@ class Tools:
 
     def explain(self, name: str) -> str:
         """Add a gloss for a name."""
-        desk, passage = self._desk, self._desk.state.passage
-        spans = refer(name, passage.result, desk.focus) if passage else []
+        workspace, passage = self._workspace, self._workspace.state.passage
+        spans = refer(name, passage.result, workspace.focus) if passage else []
         edited = [span_of(edit) for edit in passage.result.edits] if passage else []
         if not is_vague(name) and all(span in edited for span in spans):
             return self.look_up(name)  # It has its gloss, or is not in the passage.
@@ -64,7 +64,9 @@ class Tools:
     def keep_only(self, name: str) -> str:
         """Take all the other glosses out."""
         kept = self._editor.find(name, must_be_clear=True)
-        others = [span_of(e) for e in self._desk.passage.result.edits if span_of(e) not in kept]
+        others = [
+            span_of(e) for e in self._workspace.passage.result.edits if span_of(e) not in kept
+        ]
         return self._editor.remove(others) or "There are no other glosses."
 
     def shorten(self, name: str) -> str:
@@ -95,11 +97,11 @@ class Tools:
 
     def same_for(self, name: str) -> str:
         """Do the last thing again for this name; or a bare name in answer to a question."""
-        if (call := self._desk.last_call) is None:
+        if (call := self._workspace.last_call) is None:
             return self.look_up(name)
         tool: Callable[..., str] = getattr(self, call.tool)
         arguments = call.arguments | {call.open_argument: name}
-        self._desk.last_call = call.but(arguments=arguments, open_argument="name")
+        self._workspace.last_call = call.but(arguments=arguments, open_argument="name")
         return tool(**arguments)
 
     def save_rule(self, name: str, rule: Literal["leave alone", "explain"], gloss: str) -> str:
@@ -109,27 +111,31 @@ class Tools:
 
     def set_readers(self, readers: str) -> str:
         """Who the readers are, or where they live."""
-        return setting.set_readers(self._desk, readers)
+        return setting.set_readers(self._workspace, readers)
 
     def set_source(self, language: str) -> str:
         """The language or country that the original comes from."""
-        return setting.set_source(self._desk, language)
+        return setting.set_source(self._workspace, language)
 
     def translate(self, language: str) -> str:
         """Translate the passage."""
-        return setting.translate(self._desk, language)
+        return setting.translate(self._workspace, language)
 
     def undo(self) -> str:
         """Take back the last change."""
-        rules = self._desk.state.amendments
-        if not self._desk.undo():
+        rules = self._workspace.state.amendments
+        if not self._workspace.undo():
             return "There is nothing to undo."
-        return "Undone, in the glossary too." if rules != self._desk.state.amendments else "Undone."
+        return (
+            "Undone, in the glossary too."
+            if rules != self._workspace.state.amendments
+            else "Undone."
+        )
 
     def show(self) -> str:
         """Show the passage as it stands, and what was skipped."""
-        self._desk.shows_passage = True
-        return answers.summary(self._desk.passage)
+        self._workspace.shows_passage = True
+        return answers.summary(self._workspace.passage)
 
     def acknowledge(self) -> str:
         """Thanks, approval, or just handing a passage over."""

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from explicitate import prompts
+from explicitate.detection.additions import Addition
+from explicitate.detection.clues import Clue
 from explicitate.llm.protocol import LanguageModel, Message, Request
 from explicitate.llm.tool_calls import object_schema
-from explicitate.tools.additions import Addition
-from explicitate.tools.clues import Clue
 
 _CONTEXT = 4
 _LONGEST_PHRASE = 12

@@ -11,11 +11,11 @@ from explicitate.agents.detector.asking import Opinion, ask
 from explicitate.agents.detector.weighing import is_open, weigh
 from explicitate.agents.tracing import untraced
 from explicitate.core.pair import Pair
+from explicitate.detection.aligned import Align, AlignedPair
+from explicitate.detection.clues import Clue, gather_clues
+from explicitate.detection.findings import Finding
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.aligned import Align, AlignedPair
-from explicitate.tools.clues import Clue, gather_clues
-from explicitate.tools.findings import Finding
 
 
 @dataclass

@@ -4,12 +4,11 @@ import math
 from collections.abc import Mapping
 
 from explicitate.agents.detector.asking import Opinion, Sort
-from explicitate.core.taxonomy import EditType
-from explicitate.glosses import measurements
-from explicitate.tools.aligned import is_short_form
-from explicitate.tools.clues import Clue
-from explicitate.tools.findings import Finding
-from explicitate.tools.kinds import ENTITY_TYPES, kind_of
+from explicitate.core.taxonomy import MEASUREMENT_TYPES, EditType
+from explicitate.detection.aligned import is_short_form
+from explicitate.detection.clues import Clue
+from explicitate.detection.findings import Finding
+from explicitate.detection.kinds import ENTITY_TYPES, kind_of
 
 _PRIOR = -1.2
 # The model can only lower the odds, so it is not asked where they are below even already.
@@ -38,7 +37,7 @@ def weigh(clue: Clue, opinion: Opinion | None) -> Finding:
     if opinion:
         odds += _MODEL_WEIGHT * math.log(sum(_EXPLAINS[sort] * p for sort, p in opinion.items()))
         kind = _retyped(clue, kind, max(opinion, key=opinion.__getitem__))
-    elif not (clue.addition.is_aside or kind in measurements.TYPES):
+    elif not (clue.addition.is_aside or kind in MEASUREMENT_TYPES):
         odds += _UNASKED
     return Finding(clue, odds, kind, model_failed=opinion == {})
 
@@ -68,7 +67,7 @@ def _odds(clue: Clue) -> float:
         # Distance: whether these readers would need that.
         (1, clue.is_local),
         (0.3, clue.gap),
-        (-1, name is not None and text.tongue.is_common_name(name.text)),
+        (-1, name is not None and text.lang.is_common_name(name.text)),
     ]
     return _PRIOR + sum(weight * value for weight, value in evidence)
 

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from explicitate.core.taxonomy import SkipReason
 from explicitate.languages import language
+from explicitate.languages.phrases import parse
 from explicitate.survey.case import Case
 from explicitate.survey.namesakes import is_distinctive, is_namesake, is_regnal
 from explicitate.tools.categories import (
@@ -14,8 +15,7 @@ from explicitate.tools.categories import (
     categories,
     domains,
 )
-from explicitate.tools.lookup import Sense
-from explicitate.tools.phrases import parse
+from explicitate.tools.search import Sense
 
 _RARE_ZIPF = 2.4
 
@@ -95,7 +95,7 @@ def _overlooks_home_town(case: Case, kept: list[Sense]) -> bool:
     countries = {country for sense in kept for country in sense.countries}
     if source is None or source.country in countries or SETTLEMENT not in kept[0].categories:
         return False
-    has_clue = countries & parse(case.excerpt(24, 24), case.context.tongue.code).countries
+    has_clue = countries & parse(case.excerpt(24, 24), case.context.lang.code).countries
     return not has_clue and any(
         source.country in sense.countries and sense.gazetteer_kind for sense in case.senses
     )

@@ -17,9 +17,9 @@ from explicitate.llm.tool_calls import object_schema
 from explicitate.survey.case import Case, pending
 from explicitate.survey.namesakes import is_distinctive
 from explicitate.tools.categories import PLACE, domains
-from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import Sense
-from explicitate.tools.mentions import is_acronym
+from explicitate.tools.read import Kind
+from explicitate.tools.search import Sense
+from explicitate.tools.spot import is_acronym
 
 _LETTERS = "ABCD"
 _NONE = "none"
@@ -108,7 +108,7 @@ def _shortened(text: str) -> str:
 def _accept(case: Case, length: Length) -> str | None:
     """Turn the wording into the gloss, or say what is wrong with it."""
     assert case.sense
-    if length is Length.LONG and (lead := lead_gloss(case.sense, case.context.tongue.code)):
+    if length is Length.LONG and (lead := lead_gloss(case.sense, case.context.lang.code)):
         case.gloss = lead
         return None
     try:
@@ -145,7 +145,7 @@ def _letters(case: Case) -> str:
 
 
 def _question(case: Case) -> Message:
-    locale = Locale(case.context_of(case.senses[0]).tongue.code)
+    locale = Locale(case.context_of(case.senses[0]).lang.code)
     return prompts.ask(
         "choose",
         # After a reading that fits, the sentence has done its work.

@@ -22,7 +22,7 @@ from explicitate.survey import aligning, edits, finding, senses
 from explicitate.survey.case import pending
 from explicitate.survey.memory import Memory, with_memories
 from explicitate.survey.sheet import Sheet, all_cases
-from explicitate.tools.alignment import Aligner
+from explicitate.tools.align import Aligner
 
 
 @dataclass

@@ -12,12 +12,12 @@ from explicitate.core.errors import LookupFailedError
 from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name, name_key
+from explicitate.languages.phrases import without_brackets
 from explicitate.llm.protocol import LanguageModel, Message
 from explicitate.llm.tool_calls import call_tools
 from explicitate.survey.case import Case
-from explicitate.tools.lookup import MAX_SENSES, Sense, bears, describe
-from explicitate.tools.mentions import is_acronym
-from explicitate.tools.phrases import without_brackets
+from explicitate.tools.search import MAX_SENSES, Sense, bears, describe
+from explicitate.tools.spot import is_acronym
 
 _MATTERS_ZIPF = 3.5
 _MATTERS_GAP = 1.0

@@ -16,12 +16,12 @@ from explicitate.glosses.described import is_said
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.translated import check_language, check_round_trip
 from explicitate.glosses.verbatim import location, plain_glosses
+from explicitate.languages.phrases import Phrase, parse
 from explicitate.llm.protocol import LanguageModel, Request
 from explicitate.llm.tool_calls import object_schema
 from explicitate.survey.case import Case
-from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import Sense
-from explicitate.tools.phrases import Phrase, parse
+from explicitate.tools.read import Kind
+from explicitate.tools.search import Sense
 
 _SCHEMA = object_schema(translation=phrase_schema(MAX_WORDS[Length.MID] + 2))
 _PLAIN_WORDS = 4
@@ -90,7 +90,7 @@ def _native(case: Case, sense: Sense, draft: Gloss, length: Length) -> Gloss | N
 
 def _draft(case: Case, drafts: dict[Case, Gloss]) -> Phrase:
     assert case.sense
-    return parse(drafts[case].text, case.context_of(case.sense).tongue.code)
+    return parse(drafts[case].text, case.context_of(case.sense).lang.code)
 
 
 @contextmanager
@@ -103,7 +103,7 @@ def _leaving(case: Case) -> Iterator[None]:
 
 def _request(case: Case, text: str, *, back: bool) -> Request:
     assert case.sense
-    codes = [case.context_of(case.sense).tongue.code, case.context.tongue.code]
+    codes = [case.context_of(case.sense).lang.code, case.context.lang.code]
     origin, target = reversed(codes) if back else codes
     shots = [shot for shot in prompts.examples("localise") if origin in shot and target in shot]
     # With no examples in these languages, others still show the manner.

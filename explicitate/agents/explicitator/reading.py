@@ -16,14 +16,14 @@ from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_
 from explicitate.core.taxonomy import Length, SkipReason
 from explicitate.glosses.checks import RejectedError
 from explicitate.glosses.gloss import MAX_WORDS
+from explicitate.languages.phrases import parse
 from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
 from explicitate.llm.tool_calls import object_schema
 from explicitate.survey.case import Case, pending
 from explicitate.survey.namesakes import is_regnal
 from explicitate.tools.categories import SETTLEMENT
 from explicitate.tools.distance import Familiarity
-from explicitate.tools.mentions import is_acronym
-from explicitate.tools.phrases import parse
+from explicitate.tools.spot import is_acronym
 
 _SCHEMA = object_schema(**{"is": phrase_schema(6), "known": {"type": "boolean"}})
 # A model overrates what readers know, since it knows so much itself. Its odds are shifted by the

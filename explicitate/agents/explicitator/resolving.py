@@ -4,13 +4,13 @@ from pydantic import BaseModel
 
 from explicitate import prompts
 from explicitate.agents.explicitator.asking import MAX_TOKENS
+from explicitate.core.offer import Offer
 from explicitate.core.result import Evidence
 from explicitate.core.segment import Span
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType, SkipReason
-from explicitate.glosses.insertions import Inserter, Why, replacement
-from explicitate.glosses.offer import Offer
 from explicitate.languages import language
+from explicitate.languages.insertions import Inserter, Why, replacement
 from explicitate.llm.protocol import LanguageModel, Request
 from explicitate.llm.tool_calls import object_schema, parsed
 from explicitate.survey.sheet import Sheet
@@ -29,12 +29,12 @@ class _Answer(BaseModel):
 def resolve(sheets: list[Sheet], model: LanguageModel, settings: Settings) -> None:
     asked: list[tuple[Sheet, Reference]] = []
     for sheet in sheets:
-        text, tongue = sheet.segment.translation, language(sheet.segment.audience.language)
+        text, lang = sheet.segment.translation, language(sheet.segment.audience.language)
         context = sheet.segment.context or settings.context or ""
         if EditType.DEIXIS in settings.types:
-            for span, year in find_years(text, tongue, context):
+            for span, year in find_years(text, lang, context):
                 _offer(sheet, Reference(EditType.DEIXIS, span, context, []), str(year), settings)
-        references = find_references(text, tongue, sheet.earlier, context, settings.types)
+        references = find_references(text, lang, sheet.earlier, context, settings.types)
         asked += [(sheet, reference) for reference in references if reference.candidates]
     replies = model.generate([_request(*item) for item in asked])
     for (sheet, reference), reply in zip(asked, replies, strict=True):

@@ -4,11 +4,11 @@ from pydantic import BaseModel
 
 from explicitate import prompts
 from explicitate.agents.explicitator.asking import phrase_schema
+from explicitate.core.offer import Offer
 from explicitate.core.result import Edit, Evidence
 from explicitate.core.segment import Segment, Span
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType, Placement
-from explicitate.glosses.offer import Offer
 from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.llm.protocol import LanguageModel, Request

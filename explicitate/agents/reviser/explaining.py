@@ -11,17 +11,18 @@ from explicitate.agents.reviser.subject import Subject
 from explicitate.agents.reviser.wording import anywhere, size
 from explicitate.core.result import Edit, Result
 from explicitate.core.taxonomy import EditType, Length, Placement
-from explicitate.glosses import described, existing, measurements
+from explicitate.glosses import described, existing
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.placement import as_head_noun
+from explicitate.measurements.offers import offers as quantity_offers
+from explicitate.measurements.settling import Quantities
 from explicitate.survey.finding import use_wording
-from explicitate.tools.measurements.settling import Quantities
 
 
 def explain(research: Research, subject: Subject) -> Result:
     case, settings = subject.case, research.settings
     quantities = Quantities(case.segment)
-    for offer in measurements.offers(quantities, set(EditType), replace=settings.replace):
+    for offer in quantity_offers(quantities, set(EditType), replace=settings.replace):
         if offer.span.overlaps(case.span):
             return subject.with_first(offer.edits, "the text already explains it")
     if existing.has_aside(case.context):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from explicitate.agents.explicitator.choosing import entry
+from explicitate.languages.phrases import parse
 from explicitate.tools.categories import categories, domains
-from explicitate.tools.facts import Kind
-from explicitate.tools.lookup import Sense
-from explicitate.tools.phrases import parse
+from explicitate.tools.read import Kind
+from explicitate.tools.search import Sense
 
 _DENIAL = re.compile(r"\b(?:not|rather than|instead of)\b[^,;]*?(?=[,;]|\bbut\b|$)", re.IGNORECASE)
 _FILLER = {"one", "mean", "i", "it", "thing"}

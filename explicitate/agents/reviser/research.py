@@ -13,8 +13,8 @@ from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity
 from explicitate.llm.protocol import LanguageModel
 from explicitate.survey import aligning, senses
-from explicitate.tools.alignment import Aligner
-from explicitate.tools.lookup import Sense, describe, look_up
+from explicitate.tools.align import Aligner
+from explicitate.tools.search import Sense, describe, look_up
 
 
 @dataclass(frozen=True, slots=True)

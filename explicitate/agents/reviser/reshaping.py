@@ -8,12 +8,11 @@ from explicitate.agents.reviser.research import Research
 from explicitate.agents.reviser.subject import Subject
 from explicitate.agents.reviser.wording import anywhere, placed, size
 from explicitate.core.result import Edit, Result
-from explicitate.core.taxonomy import INLINE, EditType, Length, Placement
-from explicitate.glosses import measurements
+from explicitate.core.taxonomy import INLINE, MEASUREMENT_TYPES, EditType, Length, Placement
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.glosses.placement import as_head_noun
 from explicitate.glosses.verbatim import lead_gloss
-from explicitate.tools.facts import with_article
+from explicitate.tools.read import with_article
 
 
 def reword(research: Research, subject: Subject, words: str) -> Result:
@@ -22,7 +21,7 @@ def reword(research: Research, subject: Subject, words: str) -> Result:
     research.recall(subject)
     first = subject.placement
     gloss = wording.own_words(words)
-    if subject.edit and subject.edit.type in measurements.TYPES:
+    if subject.edit and subject.edit.type in MEASUREMENT_TYPES:
         gloss = replace(gloss, type=subject.edit.type)
     return subject.with_first(anywhere(subject, gloss, first), wording.NO_PLACE)
 
@@ -67,7 +66,7 @@ def longer(research: Research, subject: Subject, edit: Edit) -> Iterator[Edit]:
     longer.sort(key=lambda gloss: gloss.type is EditType.SPECIFICATION)
     for gloss in longer:
         yield from anywhere(subject, gloss, edit.placement)
-    code = subject.case.context.tongue.code
+    code = subject.case.context.lang.code
     if sense.facts and (entity := with_article(sense.entity, code, research.knowledge)):
         lead = lead_gloss(replace(sense, entity=entity), code)
         if lead and size(lead) > size(now):

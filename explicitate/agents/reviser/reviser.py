@@ -11,8 +11,8 @@ from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.alignment import Aligner
-from explicitate.tools.lookup import Sense
+from explicitate.tools.align import Aligner
+from explicitate.tools.search import Sense
 
 
 class Reviser:

@@ -14,12 +14,12 @@ from explicitate.glosses.context import Context
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.glossary import Rule
 from explicitate.languages import language
+from explicitate.languages.words import split_sentences
 from explicitate.survey.case import Case
 from explicitate.survey.finding import mentions_in
 from explicitate.survey.memory import Memory
 from explicitate.survey.room import Room
-from explicitate.tools.mentions import Mention
-from explicitate.tools.words import split_sentences
+from explicitate.tools.spot import Mention
 
 _MAX_WORDS = 20
 _REFUSALS = {
@@ -121,14 +121,14 @@ def _context(
     span: Span, segment: Segment, knowledge: KnowledgeBase, settings: Settings, edit: Edit | None
 ) -> Context:
     """The name that was found there, or else the words just as they were chosen."""
-    tongue = language(segment.audience.language)
+    lang = language(segment.audience.language)
     for mention in mentions_in(segment, knowledge, settings):
-        context = Context.of(mention, tongue, segment.translation)
+        context = Context.of(mention, lang, segment.translation)
         # A footnote's span takes in the "'s" after its name.
         is_noted = edit and edit.note and span.of(segment.translation)[:-2] == mention.text
         if span in {mention.span, context.span} or (is_noted and span.start == mention.span.start):
             return context
-    return Context.of(_mention(span, segment.translation, tongue.code), tongue, segment.translation)
+    return Context.of(_mention(span, segment.translation, lang.code), lang, segment.translation)
 
 
 def _mention(span: Span, text: str, code: str) -> Mention:

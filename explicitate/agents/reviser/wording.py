@@ -13,11 +13,11 @@ from explicitate.glosses.placement import Fit, fits
 from explicitate.glosses.slots import has_room, is_attributive
 from explicitate.glosses.terms import typed
 from explicitate.glosses.verbatim import plain_glosses
+from explicitate.languages.phrases import parse
 from explicitate.survey.case import Case
 from explicitate.survey.edits import edit_of
 from explicitate.tools.categories import categories
-from explicitate.tools.lookup import Sense
-from explicitate.tools.phrases import parse
+from explicitate.tools.search import Sense
 
 USER = "user"
 """The source of a wording that a reviewer gave."""
@@ -78,7 +78,7 @@ def _tells_something(gloss: Gloss, context: Context) -> bool:
     nouns = context.grammar.kinds | context.grammar.roles
     if gloss.type is not EditType.HYPERNYM or gloss.text.lower() in nouns:
         return True
-    return bool(categories(parse(gloss.text, context.tongue.code).heads))
+    return bool(categories(parse(gloss.text, context.lang.code).heads))
 
 
 def anywhere(subject: Subject, gloss: Gloss, first: Placement | None = None) -> Iterator[Edit]:
@@ -114,7 +114,7 @@ def _fits(gloss: Gloss, case: Case, allowed: frozenset[Placement]) -> Iterator[F
     if gloss.is_verbatim:
         # A fixed wording joins the sentence only where that leaves it just as it was given.
         loose = replace(gloss, text=_without_article(gloss.text, case), is_verbatim=False)
-        is_bare = gloss.text.split()[0].lower() not in case.context.tongue.stop_words
+        is_bare = gloss.text.split()[0].lower() not in case.context.lang.stop_words
         for fit in fits(loose, case.sense, case.context, allowed & INLINE):
             is_title = fit.placement is Placement.PREMODIFIER and is_bare
             if gloss.text[-1].isalnum() and (is_title or fit.after.strip(_JOINS) == gloss.text):

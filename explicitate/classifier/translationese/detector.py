@@ -18,9 +18,9 @@ from explicitate.classifier.storage import ModelFormat, restore, weights_of
 from explicitate.classifier.translationese.corpus import Sentence
 from explicitate.classifier.translationese.masking import mask_names, plain
 from explicitate.core.segment import batches
+from explicitate.languages.words import split_sentences
 from explicitate.llm.local.hub import load_pretrained
 from explicitate.llm.local.precision import choose_device
-from explicitate.tools.words import split_sentences
 
 _LAYERS = 6
 """Of the encoder's. The middle ones are the most alike across languages."""

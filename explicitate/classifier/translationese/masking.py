@@ -6,7 +6,7 @@ import unicodedata
 from explicitate.core.segment import Span
 from explicitate.languages import language
 from explicitate.languages.grammar import words
-from explicitate.tools.mentions import find_mentions
+from explicitate.tools.spot import find_mentions
 
 # Each translation agency has its own quotation marks, dashes and spaces.
 _TYPOGRAPHY = {
@@ -49,8 +49,8 @@ def mask_names(text: str, code: str, mask: str) -> str:
 
 def _is_name(word: str, code: str) -> bool:
     """What `find_mentions` finds in English, but lets pass in other languages or in a compound."""
-    tongue = language(code)
-    lemma = tongue.lemma(word)
+    lang = language(code)
+    lemma = lang.lemma(word)
     if word[1:] != word[1:].lower() or lemma in _OF_A_PLACE:
         return True
-    return word.lower() not in tongue.stop_words and any(map(tongue.is_common_name, (word, lemma)))
+    return word.lower() not in lang.stop_words and any(map(lang.is_common_name, (word, lemma)))

@@ -8,7 +8,7 @@ from explicitate.classifier.translationese.squad import Question
 from explicitate.core.locale import Audience, Locale
 from explicitate.core.segment import Segment, batches
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.translation import translate
+from explicitate.tools.translate import translate
 
 _PIVOT = "de"
 _CHUNK = 256

@@ -15,15 +15,15 @@ from explicitate.core.pair import Detection, Pair
 from explicitate.core.segment import Ranges
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType
+from explicitate.detection.aligned import AlignedPair, align_pairs
+from explicitate.detection.clues import gather_clues
 from explicitate.detectors import build_detector
 from explicitate.eval.choices import Contestant
 from explicitate.eval.provenance import MeteredModel, digest
 from explicitate.eval.wikiexpl import Example
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.lazy import LazyModel
-from explicitate.tools.aligned import AlignedPair, align_pairs
-from explicitate.tools.alignment import EmbeddingAligner
-from explicitate.tools.clues import gather_clues
+from explicitate.tools.align import EmbeddingAligner
 
 log = logging.getLogger(__name__)
 

@@ -12,6 +12,7 @@ from explicitate.classifier import recipes
 from explicitate.core.errors import InputError
 from explicitate.core.pair import Detection
 from explicitate.core.taxonomy import EditType
+from explicitate.detection.kinds import NOTE_TYPES
 from explicitate.eval import conversions, coverage, curves, decision, mining, petra, wikiexpl
 from explicitate.eval.choices import Contestant, PetraTask, WikiExplTask, sample
 from explicitate.eval.provenance import digest, file_digest, knowledge_snapshot, prompts_digest
@@ -20,7 +21,6 @@ from explicitate.eval.studies.bench import RECIPES, Bench
 from explicitate.eval.studies.study import FORMAT_VERSION, Study, Table
 from explicitate.eval.wikiexpl import FOLDS, Example
 from explicitate.systems import System, build_system
-from explicitate.tools.kinds import NOTE_TYPES
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,0 @@
-"""Thin shells over the public API."""
-
-BAD_INPUT, INCOMPLETE = 2, 3
-"""Exit statuses."""

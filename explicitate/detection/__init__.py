@@ -1,0 +1,1 @@
+"""Finding what translators added: the parts that both detectors use."""

@@ -1,0 +1,83 @@
+"""Edits on words that are not names, punctuated for a quotation, brackets or a subtitle."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from explicitate.core.result import Edit, Evidence
+from explicitate.core.segment import Segment, Span
+from explicitate.core.taxonomy import EditType, Placement, Style
+from explicitate.languages.enclosures import is_in_brackets, is_in_quotation
+
+
+class Why(NamedTuple):
+    type: EditType
+    reason: str
+    evidence: Evidence
+
+
+def replacement(span: Span, text: str, why: Why) -> Edit:
+    return Edit(
+        start=span.start,
+        end=span.end,
+        text=text,
+        style=Style.REPLACE,
+        type=why.type,
+        reason=why.reason,
+        evidence=[why.evidence],
+    )
+
+
+class Inserter:
+    """Its methods yield an edit, or nothing where the segment allows none."""
+
+    def __init__(self, segment: Segment, commas: str | None, *, is_editorial: bool = False) -> None:
+        """`commas` words an aside where parentheses are not allowed: ", or {}".
+
+        With `is_editorial`, every parenthesis is in square brackets.
+        """
+        self._text, self._placements, self._commas = segment.translation, segment.placements, commas
+        self._is_editorial = is_editorial
+
+    def is_in_quotation(self, span: Span) -> bool:
+        return is_in_quotation(self._text, span)
+
+    def parenthesis(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
+        # Words added to a quotation must show as added.
+        is_square = (
+            self._is_editorial
+            or self.is_in_quotation(span)
+            or is_in_brackets(self._text, span)
+            or self._text.startswith(" (", span.end)
+        )
+        after = f"{lead} [{words}]" if is_square else f"{lead} ({words})"
+        return self._edit(span, "", after, Placement.PARENTHESIS, why)
+
+    def aside(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
+        """In a parenthesis if possible, or else between commas. `lead` goes before either."""
+        if Placement.PARENTHESIS in self._placements:
+            yield from self.parenthesis(span, words, why, lead)
+        elif self._commas and not self.is_in_quotation(span):
+            goes_on = self._text[span.end : span.end + 3].strip()[:1].isalnum()
+            after = lead + self._commas.format(words) + ("," if goes_on else "")
+            yield from self._edit(span, "", after, Placement.APPOSITIVE, why)
+
+    def inline(self, span: Span, before: str, after: str, why: Why) -> Iterator[Edit]:
+        if not self.is_in_quotation(span):
+            placement = Placement.PREMODIFIER if before else Placement.HEAD_NOUN
+            yield from self._edit(span, before, after, placement, why)
+
+    def _edit(
+        self, span: Span, before: str, after: str, placement: Placement, why: Why
+    ) -> Iterator[Edit]:
+        if placement in self._placements:
+            yield Edit(
+                start=span.start,
+                end=span.end,
+                text=before + span.of(self._text) + after,
+                before=before,
+                after=after,
+                type=why.type,
+                placement=placement,
+                reason=why.reason,
+                evidence=[why.evidence],
+            )

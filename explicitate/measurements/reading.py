@@ -1,0 +1,82 @@
+"""A quantity in its sentence, and the cues that stand around it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from explicitate.core.locale import Locale
+from explicitate.measurements.quantity import Quantity
+from explicitate.measurements.vocabulary import Cue, fold, vocabulary
+
+_REACH = 160
+"""Cues count this many characters to each side, within the sentence."""
+_SENTENCE_END = re.compile(r"(?<=[\w°]\w[.!?])[\"”»]?\s+(?=[\"“«¿¡]?[A-ZÀ-Þ])|\n\s*\n")
+_GLOSS = re.compile(r" [(\[][−\d][^()\[\]]{1,40}[)\]]")
+"""Conversions are left out, so that a second run sees the same words."""
+_IDIOM_REACH = 30
+
+
+@dataclass(frozen=True)
+class Reading:
+    quantity: Quantity
+    text: str
+    locale: Locale
+
+    @cached_property
+    def before(self) -> str:
+        start = self.quantity.span.start
+        text = _GLOSS.sub("", self.text[max(start - 2 * _REACH, 0) : start + 1])[-_REACH:]
+        return _plain(_SENTENCE_END.split(text)[-1][:-1])
+
+    @cached_property
+    def after(self) -> str:
+        end = self.quantity.span.end
+        text = self.text[end - 2 : end] + _GLOSS.sub("", self.text[end : end + 2 * _REACH])
+        return _plain(_SENTENCE_END.split(text[:_REACH])[0][2:])
+
+    @cached_property
+    def lead(self) -> str:
+        """What comes before it, but for words like "about"."""
+        return self.cue("hedge").stripped_from(self.before)
+
+    @property
+    def around(self) -> str:
+        """Its sentence, with an ellipsis in its place."""
+        return f"{self.before.rstrip()} … {self.after.lstrip()}"
+
+    @property
+    def name(self) -> str:
+        return self.quantity.name.of(self.text)
+
+    def cue(self, name: str, table: str = "cues") -> Cue:
+        return vocabulary(self.locale.language).cue(name, table)
+
+    def mentions(self, cue: str) -> bool:
+        return self.cue(cue).within(self.around)
+
+    @property
+    def is_measured(self) -> bool:
+        """As in "two feet deep" and "a depth of about two feet"."""
+        return self.cue("extent").opens(self.after) or self.cue("measuring").closes(self.lead)
+
+    @property
+    def is_idiom(self) -> bool:
+        words = _plain(self.quantity.span.of(self.text))
+        before = self.before[-_IDIOM_REACH:]
+        start, end = len(before), len(before) + len(words)
+        idioms = self.cue("idiom").pattern.finditer(before + words + self.after[:_IDIOM_REACH])
+        return any(idiom.start() < end and start < idiom.end() for idiom in idioms)
+
+
+def dimension(reading: Reading) -> str | None:
+    """What was measured, where only the verb says so: the depth in "dived to 500 feet"."""
+    quantity = reading.quantity
+    is_stated = reading.cue("extent").opens(reading.after) or reading.mentions("dimension")
+    if is_stated or quantity.is_attributive or quantity.unit not in {"foot", "meter"}:
+        return None
+    shown = (name for name in ("depth", "altitude") if reading.cue(name).closes(reading.lead))
+    return next(shown, None)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\s+", " ", fold(text))

@@ -1,0 +1,1 @@
+"""HTTP with the review page, and MCP: thin shells over the public API."""

@@ -1,7 +1,0 @@
-"""Quantities: finding them, telling measures from look-alikes, converting and wording them."""
-
-from explicitate.tools.measurements.converting import Conversion, are_equivalent, convert
-from explicitate.tools.measurements.finding import find_quantities
-from explicitate.tools.measurements.quantity import Quantity
-
-__all__ = ["Conversion", "Quantity", "are_equivalent", "convert", "find_quantities"]
