@@ -1,4 +1,5 @@
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -92,3 +93,28 @@ def test_a_faulty_settings_file_is_named(home, config, message):
     (home / "config.toml").write_text(config)
     with pytest.raises(InputError, match=message):
         Settings.load()
+
+
+def test_a_store_of_version_1_gains_the_index_of_parts(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as old:
+        old.executescript("""
+            CREATE TABLE entities (id TEXT PRIMARY KEY, data TEXT NOT NULL);
+            CREATE TABLE names (key TEXT, id TEXT, PRIMARY KEY (key, id)) WITHOUT ROWID;
+            CREATE TABLE answers (question TEXT PRIMARY KEY, answer TEXT, time REAL);
+            INSERT INTO entities VALUES ('Q1', '{"id":"Q1","labels":{"en":"Odile Varnac"}}');
+            INSERT INTO names VALUES ('odile varnac', 'Q1');
+            PRAGMA user_version = 1;
+        """)
+    for _ in range(2):
+        with closing(Store(tmp_path / "old.sqlite")) as store:
+            assert store.ids("Odile Varnac") == store.ids_with_part("Varnac", 5) == ["Q1"]
+
+
+def test_parts_follow_a_changed_label_and_put_the_best_known_first():
+    store = Store()
+    store.put([Entity(id="Q1", labels={"en": "Odile Varnac"}, sitelinks=3)])
+    store.put([Entity(id="Q2", labels={"en": "Varnac Palace"}, sitelinks=40)])
+    assert store.ids_with_part("Varnac", 5) == ["Q2", "Q1"]
+    store.put([Entity(id="Q2", labels={"en": "Summer Palace"})])
+    assert store.ids_with_part("Varnac", 5) == ["Q1"]
+    assert store.ids_with_stems(["odil", "varna"], 3, 5) == ["Q1"]

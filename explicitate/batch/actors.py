@@ -1,4 +1,4 @@
-"""What runs on Ray: many workers, and one workspace from which they get the user's files."""
+"""What runs on Ray: many workers, and one coordinator from which they get the user's files."""
 
 import os
 import pickle
@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
     usage: Usage
 
 
-class Workspace:
+class Coordinator:
     """Sits on the driver's machine. It alone talks to Wikimedia, under one cache and one limit."""
 
     def __init__(self, settings: Settings, progress: Path, folder: Path) -> None:
@@ -71,15 +71,15 @@ class Workspace:
 class Worker:
     """Takes a unit's bounds, and gives its outcome. Ray repeats the unit if the worker dies."""
 
-    def __init__(self, settings: Settings, workspace: Any) -> None:
-        self._settings, self._workspace = settings, workspace
+    def __init__(self, settings: Settings, coordinator: Any) -> None:
+        self._settings, self._coordinator = settings, coordinator
         self._model = LazyModel(settings)
 
     def __call__(self, row: dict[str, Any]) -> dict[str, bytes]:
         unit, before = Unit(**row), copy(self._model.usage)
         outcome: Outcome | Exception
         try:
-            results = list(self._system(_ask(self._workspace.segments, unit)))
+            results = list(self._system(_ask(self._coordinator.segments, unit)))
             unfetched = self._knowledge.take_unfetched()
             outcome = Outcome(unit, results, unfetched, self._model.usage - before)
         except (ExplicitateError, OSError, sqlite3.Error) as error:
@@ -93,21 +93,21 @@ class Worker:
 
     @cached_property
     def _knowledge(self) -> KnowledgeBase:
-        layers = [_Replica(self._workspace, n) for n in range(1 + len(self._settings.knowledge))]
-        wikimedia: Any = _Wikimedia(self._workspace, layers[0]) if self._settings.online else None
-        sources = Sources(_ask(self._workspace.glossary), [*layers], wikimedia)
+        layers = [_Replica(self._coordinator, n) for n in range(1 + len(self._settings.knowledge))]
+        wikimedia: Any = _Wikimedia(self._coordinator, layers[0]) if self._settings.online else None
+        sources = Sources(_ask(self._coordinator.glossary), [*layers], wikimedia)
         return KnowledgeBase(self._settings, sources)
 
 
 class _Replica(Store):
-    """A copy of one of the workspace's stores. Asking the workspace for each name would make it the limit."""
+    """A copy of one of the coordinator's stores. Asking it for each name would be the limit."""
 
-    def __init__(self, workspace: Any, layer: int) -> None:
+    def __init__(self, coordinator: Any, layer: int) -> None:
         super().__init__()
-        self._changes = partial(_ask, workspace.changes, layer)
+        self._changes = partial(_ask, coordinator.changes, layer)
         with TemporaryDirectory() as folder:
             with Path(folder, "backup").open("wb") as file:
-                while chunk := _ask(workspace.chunk, layer, file.tell()):
+                while chunk := _ask(coordinator.chunk, layer, file.tell()):
                     file.write(chunk)
             self._mark = self.restore(Path(file.name))
 
@@ -118,14 +118,14 @@ class _Replica(Store):
 
 
 class _Wikimedia:
-    """Stands in for the workspace's, any call to which may add to the store."""
+    """Stands in for the coordinator's, any call to which may add to the store."""
 
-    def __init__(self, workspace: Any, store: _Replica) -> None:
-        self._workspace, self._store = workspace, store
+    def __init__(self, coordinator: Any, store: _Replica) -> None:
+        self._coordinator, self._store = coordinator, store
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
-            answer = _ask(self._workspace.wikimedia, method, *arguments)
+            answer = _ask(self._coordinator.wikimedia, method, *arguments)
             self._store.catch_up()
             return answer
 

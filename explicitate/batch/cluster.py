@@ -20,7 +20,7 @@ import ray.data
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from explicitate.batch.actors import Worker, Workspace
+from explicitate.batch.actors import Coordinator, Worker
 from explicitate.batch.progress import Progress, Unit
 from explicitate.batch.run import Watch
 from explicitate.core.errors import ExplicitateError, InputError
@@ -42,7 +42,7 @@ def work_on_ray(
     watch: Watch,
 ) -> Usage:
     usage = Usage()
-    with _connected(address), _workspace(settings, progress) as workspace:
+    with _connected(address), _coordinator(settings, progress) as coordinator:
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
         workers, resources = share_out(nodes, workers, settings)
         theirs = {
@@ -55,7 +55,7 @@ def work_on_ray(
         context.enable_progress_bars = context.print_on_execution_start = False
         outcomes = dataset.map(
             Worker,
-            fn_constructor_args=(settings.model_copy(update=theirs), workspace),
+            fn_constructor_args=(settings.model_copy(update=theirs), coordinator),
             compute=ray.data.ActorPoolStrategy(size=min(workers, len(units))),
             **resources,
         )
@@ -130,12 +130,12 @@ def _start(address: str) -> None:
 
 
 @contextmanager
-def _workspace(settings: Settings, progress: Progress) -> Iterator[Any]:
+def _coordinator(settings: Settings, progress: Progress) -> Iterator[Any]:
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     options = {"num_cpus": 0, "max_restarts": -1, "max_task_retries": -1}
-    actor: Any = ray.remote(Workspace).options(scheduling_strategy=here, **options)
-    workspace = actor.remote(settings, progress.path, Path.cwd())
+    actor: Any = ray.remote(Coordinator).options(scheduling_strategy=here, **options)
+    coordinator = actor.remote(settings, progress.path, Path.cwd())
     try:
-        yield workspace
+        yield coordinator
     finally:
-        ray.kill(workspace)
+        ray.kill(coordinator)

@@ -1,6 +1,7 @@
 """The one way in which this package opens a SQLite file."""
 
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
 from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
@@ -10,8 +11,16 @@ from explicitate.core.errors import ExplicitateError
 _PATIENCE = 120
 
 
-def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
-    """Open or create a versioned database that threads and processes can share."""
+def connect(
+    path: Path,
+    schema: str,
+    version: int,
+    migrate: Callable[[sqlite3.Connection, int], None] | None = None,
+) -> sqlite3.Connection:
+    """Open or create a versioned database that threads and processes can share.
+
+    `migrate` brings an older version's rows up to date, once `schema` has added what is missing.
+    """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
@@ -23,6 +32,13 @@ def connect(path: Path, schema: str, version: int) -> sqlite3.Connection:
             connection.executescript(
                 f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {version}; COMMIT;"
             )
+        elif found < version and migrate:
+            with connection:
+                connection.executescript(f"BEGIN IMMEDIATE; {schema}")
+                # Another process may have been quicker.
+                if (found := connection.execute("PRAGMA user_version").fetchone()[0]) < version:
+                    migrate(connection, found)
+                    connection.execute(f"PRAGMA user_version = {version}")
         connection.execute("PRAGMA synchronous = NORMAL")
     except (OSError, sqlite3.DatabaseError) as error:
         raise ExplicitateError(f"cannot open {path}: {error}") from None

@@ -1,6 +1,6 @@
 """All sources of knowledge behind one door."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -92,6 +92,17 @@ class KnowledgeBase:
         """The local entities that go by this name, the gazetteer's apart."""
         ids = self._ids(name)
         return list(self.get(ids).values()) if ids else []
+
+    def find_part(self, part: str, limit: int) -> list[Entity]:
+        """The best-known local entities whose label begins or ends with these words."""
+        ids = (id for layer in self._layers for id in layer.ids_with_part(part, limit))
+        return sorted(self.get(ids).values(), key=lambda entity: -entity.fame)[:limit]
+
+    def find_stems(self, stems: Sequence[str], slack: int, limit: int) -> list[Entity]:
+        """The local entities and places with a name whose words begin so."""
+        layers = [*self._layers, self._gazetteer]
+        ids = (id for layer in layers for id in layer.ids_with_stems(stems, slack, limit))
+        return list(self.get(ids).values())
 
     def places(self, name: str) -> list[Entity]:
         return self._gazetteer.find(name)

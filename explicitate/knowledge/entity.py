@@ -1,5 +1,6 @@
 """An entity, as stored, and as written in a knowledge pack."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,7 @@ HUMAN = "Q5"
 
 COUNTRY_PROPERTIES = (COUNTRY, CITIZENSHIP, COUNTRY_OF_ORIGIN)
 
+_TYPICAL_EDITIONS = 25
 _MARKS = re.compile("[\u0300-\u036f.\u00ad\u200b-\u200f]")
 _SEPARATORS = re.compile(r"[\s\-‐-―_'’‘`ʼ]+")
 # Letters with a stroke, and the like, which Unicode does not decompose.
@@ -90,6 +92,13 @@ class Entity(_Record):
         return self.labels.get("en", "")[:1].islower() and HUMAN not in self.claims.get(
             INSTANCE_OF, []
         )
+
+    @property
+    def fame(self) -> float:
+        """The logarithm of its Wikipedia editions: guessed for a town, and typical if unknown."""
+        if self.sitelinks is not None:
+            return math.log1p(self.sitelinks)
+        return math.log1p(math.sqrt(self.population) / 8 if self.population else _TYPICAL_EDITIONS)
 
     def label(self, language: str) -> str | None:
         return self.labels.get(language) or self.labels.get("mul")

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -11,21 +11,26 @@ from explicitate.core.segment import batches
 from explicitate.core.sqlite import connect, temporary
 from explicitate.knowledge.entity import Entity, name_key
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS entities (id TEXT PRIMARY KEY, data TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS names (key TEXT, id TEXT, PRIMARY KEY (key, id)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS parts (
+    key TEXT, fame REAL, id TEXT, PRIMARY KEY (key, fame DESC, id)
+) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, answer TEXT, time REAL);
 """
 _LISTED = "(SELECT value FROM json_each(?))"
 _WRITE_BATCH = 5000
+_PART_WORDS = 2
+_SHORTEST_PART = 3
 
 
 class Store:
     """Entities by id and by name."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self._db = connect(path, _SCHEMA, FORMAT_VERSION) if path else temporary(_SCHEMA)
+        self._db = connect(path, _SCHEMA, FORMAT_VERSION, _migrate) if path else temporary(_SCHEMA)
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM entities").fetchone()[0])
@@ -54,6 +59,20 @@ class Store:
         rows = self._db.execute("SELECT id FROM names WHERE key = ?", [name_key(name)])
         return [id for (id,) in rows]
 
+    def ids_with_part(self, part: str, limit: int) -> list[str]:
+        """The best-known entities whose label begins or ends with these words."""
+        query = "SELECT id FROM parts WHERE key = ? ORDER BY fame DESC, id LIMIT ?"
+        return [id for (id,) in self._db.execute(query, [name_key(part), limit])]
+
+    def ids_with_stems(self, stems: Sequence[str], slack: int, limit: int) -> list[str]:
+        """The entities with a name whose words begin so, and have `slack` more letters at most."""
+        if not all(stem.isalnum() for stem in stems):
+            return []
+        query = """SELECT DISTINCT id FROM names WHERE key >= ?1 AND key < ?1 || char(1114111)
+            AND key GLOB ?2 AND length(key) <= ?3 ORDER BY length(key), id LIMIT ?4"""
+        values = [stems[0], "* ".join(stems) + "*", len(" ".join(stems)) + slack, limit]
+        return [id for (id,) in self._db.execute(query, values)]
+
     def put(self, entities: Iterable[Entity]) -> int:
         """Add entities, all or none, merging each into what is stored. Returns their number."""
         count = 0
@@ -67,6 +86,9 @@ class Store:
     def _write(self, batch: list[Entity]) -> None:
         merged = self.get(entity.id for entity in batch)
         self._db.executemany("DELETE FROM names WHERE key = ? AND id = ?", _index(merged))
+        self._db.executemany(
+            "DELETE FROM parts WHERE key = ? AND fame = ? AND id = ?", _parts(merged.values())
+        )
         for entity in batch:
             merged[entity.id] = merged[entity.id].merged(entity) if entity.id in merged else entity
         self._db.executemany(
@@ -74,6 +96,7 @@ class Store:
             ((id, entity.model_dump_json(exclude_unset=True)) for id, entity in merged.items()),
         )
         self._db.executemany("INSERT INTO names VALUES (?, ?)", _index(merged))
+        self._db.executemany("INSERT INTO parts VALUES (?, ?, ?)", _parts(merged.values()))
 
     def back_up(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:
@@ -117,3 +140,20 @@ def _index(entities: Mapping[str, Entity]) -> list[tuple[str, str]]:
         for key in {name_key(name) for name in set(entity.names())}
         if key
     ]
+
+
+def _parts(entities: Iterable[Entity]) -> Iterator[tuple[str, float, str]]:
+    """The first and last words of each label, by which texts shorten it."""
+    for entity in entities:
+        keys = set()
+        for label in {*entity.labels.values(), *entity.titles.values()}:
+            words = name_key(label.partition(" (")[0].partition(",")[0]).split()
+            for size in range(1, min(len(words), _PART_WORDS + 1)):
+                keys |= {" ".join(words[:size]), " ".join(words[-size:])}
+        yield from ((key, entity.fame, entity.id) for key in keys if len(key) >= _SHORTEST_PART)
+
+
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    """Version 1 had no index of parts."""
+    stored = (Entity.model_validate_json(row[0]) for row in db.execute("SELECT data FROM entities"))
+    db.executemany("INSERT INTO parts VALUES (?, ?, ?)", _parts(stored))

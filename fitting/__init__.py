@@ -1,0 +1,1 @@
+"""Fits the heads that ship in explicitate/llm/weights."""
