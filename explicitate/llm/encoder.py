@@ -120,4 +120,6 @@ def _pooled(text: str, subwords: Any, vectors: Vectors) -> Encoding:
     if not spans:
         return Encoding(spans, vectors)
     sizes = np.diff([*firsts, len(vectors)]).astype(np.float32)
-    return Encoding(spans, np.add.reduceat(vectors, firsts) / sizes[:, None])
+    return Encoding(
+        spans, np.asarray(np.add.reduceat(vectors, firsts) / sizes[:, None], np.float32)
+    )

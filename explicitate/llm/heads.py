@@ -39,7 +39,7 @@ class Head:
         return cls([(arrays[f"weight{depth}"], arrays[f"bias{depth}"]) for depth in depths])
 
     def save(self, path: Path) -> None:
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for depth, (weight, bias) in enumerate(self.layers):
             arrays[f"weight{depth}"] = np.ascontiguousarray(weight, np.float16)
             arrays[f"bias{depth}"] = bias
