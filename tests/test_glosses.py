@@ -1,11 +1,11 @@
 import pytest
-
-from explicitate import prompts
-from explicitate.core.taxonomy import Length
 from explicitate.glosses.checks import RejectedError, check
 from explicitate.glosses.context import Context
 from explicitate.glosses.gloss import MAX_WORDS
 from explicitate.glosses.verbatim import plain_glosses
+
+from explicitate import prompts
+from explicitate.core.taxonomy import Length
 from explicitate.knowledge.entity import Entity
 from explicitate.languages import language
 from explicitate.languages.english import ENGLISH

@@ -19,14 +19,14 @@ class Thresholds(NamedTuple):
     hop_weight: float
     """What it adds to the gap that the entity is fewer hops from the source's countries."""
 
-    def need(self, distance: Distance) -> float:
+    def need(self, distance: Distance, margin: float = 0) -> float:
         """The margin by which a name passes the stricter test. Above 0, it is explained."""
-        rarity = self.zipf + distance.leaning - (distance.audience.zipf or 0)
+        rarity = self.zipf + margin - (distance.audience.zipf or 0)
         if distance.source.zipf is None or distance.audience.zipf is None:
             return rarity
         here, there = distance.audience.hops, distance.source.hops
         is_nearer = here is not None and there is not None and there < here
-        return min(rarity, distance.gap + self.hop_weight * is_nearer + distance.leaning - self.gap)
+        return min(rarity, distance.gap + self.hop_weight * is_nearer + margin - self.gap)
 
     @classmethod
     def fit(cls, distances: Sequence[Distance], explained: Sequence[bool]) -> Self:

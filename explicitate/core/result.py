@@ -32,6 +32,10 @@ class Edit(_Record):
     """With style `add`, `text` is `before`, the span, then `after`."""
     note: str | None = None
     """A footnote's wording; `after` is its marker."""
+    gloss: str | None = None
+    """What is said of a name or term, without the article and marks that join it to the text."""
+    confidence: float | None = None
+    """The probability that the words mean `entity`."""
     type: EditType | None = None
     placement: Placement | None = None
     entity: str | None = None
@@ -45,6 +49,8 @@ class Skip(_Record):
     start: int
     end: int
     reason: SkipReason
+    need: float | None = None
+    """The probability that these readers want it explained, where that was judged."""
 
 
 class Step(_Record):

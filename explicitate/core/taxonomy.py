@@ -58,9 +58,9 @@ class Amount(StrEnum):
     GENEROUS = "generous"
 
     @property
-    def leaning(self) -> float:
-        """How much less the readers are taken to know, on the Zipf scale."""
-        return {"sparing": -0.8, "normal": 0.0, "generous": 0.8}[self]
+    def bias(self) -> float:
+        """What it adds to the log-odds that a gloss is wanted."""
+        return {"sparing": -1.2, "normal": 0.0, "generous": 1.2}[self]
 
 
 class Placement(StrEnum):
@@ -79,6 +79,9 @@ class SkipReason(StrEnum):
 
     FAMILIAR = "familiar"
     ALREADY_EXPLAINED = "already-explained"
+    MINOR = "minor"
+    FICTION = "fiction"
+    IN_LIST = "in-list"
     INSIDE_GLOSS = "inside-gloss"
     REPEAT = "repeat"
     GLOSSARY = "glossary"
@@ -92,6 +95,11 @@ class SkipReason(StrEnum):
     TYPE_OFF = "type-off"
     REJECTED = "rejected"
     MODEL_FAILED = "model-failed"
+
+    @property
+    def lacks_source(self) -> bool:
+        """Whether the readers need a gloss that no source could give."""
+        return self in {SkipReason.NOT_FOUND, SkipReason.UNSURE, SkipReason.NO_EVIDENCE}
 
     @property
     def is_failure(self) -> bool:

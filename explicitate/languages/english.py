@@ -50,6 +50,24 @@ def _is_adverb(word: str) -> bool:
     return word in _ADVERBS or (word.endswith("ly") and not word.endswith(_NOMINAL_LY))
 
 
+# Wikidata's classes follow each country's statutes.
+_JARGON = {
+    r"(?:urban|urban-rural) (?:municipality|gmina|commune)|urban-type settlement": "town",
+    r"(?:core|designated|special|big|(?:prefecture|county)-level|sub-provincial) city": "city",
+    r"(?:human settlement|census-designated place|unincorporated community)": "place",
+    r"association football": "football",
+    r"administrative territorial entity": "area",
+    r"autonomous community": "region",
+    r"voivodeship": "province",
+}
+
+
+def _plain(description: str) -> str:
+    for jargon, word in _JARGON.items():
+        description = re.sub(rf"\b(?:{jargon})\b", word, description)
+    return description
+
+
 _DEMONYMS = """
 afghan:AF albanian:AL algerian:DZ american:US us:US usa:US angolan:AO argentine:AR argentinian:AR
 armenian:AM australian:AU austrian:AT azerbaijani:AZ bangladeshi:BD belarusian:BY belgian:BE
@@ -134,6 +152,17 @@ ENGLISH = Grammar(
         pope premier president prince principal queen ruler seat second smallest son southernmost
         tallest third upper wife
     """),
+    offices=words("""
+        ambassador chairman chairwoman chancellor chief deputy governor head leader mayor member
+        minister premier president secretary senator speaker
+    """),
+    bygone=words("former ex late"),
+    institutions=words("""
+        assembly benefit certificate council court degree diploma district division education exam
+        examination grade law ministry office official qualification rank representative school
+        student subdivision tax title university
+    """),
+    plain=_plain,
     qualifiers=words("""
         acting alleged anti defunct deputy ex fictional fifth former fourth legendary mythical
         mythological non not one proposed second third vice

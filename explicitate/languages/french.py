@@ -39,6 +39,10 @@ FRENCH = Grammar(
         cité commune comté district localité port province quartier région village ville état île
     """),
     unique=words("capitale principal"),
+    offices=words("""
+        chancelier chef depute gouverneur maire ministre president senateur
+    """),
+    bygone=words("ancien ex"),
     qualifiers=words("ancien ex fictif présumé vice"),
     vacuous=words("concept entité entreprise humain lieu nom organisation personne œuvre être"),
     pronouns=words("il elle"),

@@ -62,6 +62,10 @@ GERMAN = Grammar(
         stadt street tal theater university universität valley verein zeitung
     """),
     unique=words("größte hauptstadt höchste längste"),
+    offices=words("""
+        abgeordnete bundeskanzler burgermeister gouverneur minister ministerprasident prasident senator
+    """),
+    bygone=words("ehemalig fruher"),
     qualifiers=words("ehemalig fiktiv früher mutmaßlich stellvertretend"),
     vacuous=words("begriff mensch name objekt organisation ort person unternehmen werk wikimedia"),
     pronouns=words("er"),

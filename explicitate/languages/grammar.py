@@ -66,6 +66,14 @@ class Grammar:
     """The kinds that can follow a name as its head."""
     unique: frozenset[str] = frozenset()
     """Words that single out one referent within some scope, and are false in a wider one."""
+    offices: frozenset[str] = frozenset()
+    """Nouns for what someone is only for a term, as keys: without accents."""
+    bygone: frozenset[str] = frozenset()
+    """Words that say that the term is over."""
+    institutions: frozenset[str] = frozenset()
+    """Nouns for what each country arranges in its own way."""
+    plain: Callable[[str], str] = lambda description: description
+    """Puts everyday words for a catalogue's."""
     qualifiers: frozenset[str] = frozenset()
     """Words that a description is false without."""
     vacuous: frozenset[str] = frozenset()

@@ -40,6 +40,10 @@ ITALIAN = Grammar(
         città comune contea distretto isola porto provincia quartiere regione stato villaggio
     """),
     unique=words("capitale capoluogo principale"),
+    offices=words("""
+        cancelliere deputato governatore ministro presidente senatore sindaco
+    """),
+    bygone=words("ex"),
     qualifiers=words("ex immaginario presunto vice"),
     vacuous=words("azienda concetto entità luogo nome opera organizzazione persona umano"),
     pronouns=words("lui lei egli"),

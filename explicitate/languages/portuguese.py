@@ -40,6 +40,10 @@ PORTUGUESE = Grammar(
         aldeia bairro cidade condado distrito estado ilha município porto província região vila
     """),
     unique=words("capital maior principal"),
+    offices=words("""
+        chanceler deputado governador ministro prefeito presidente senador
+    """),
+    bygone=words("antigo ex"),
     qualifiers=words("antigo ex fictício suposto vice"),
     vacuous=words("conceito empresa entidade humano lugar nome obra organização pessoa ser"),
     pronouns=words("ele ela"),

@@ -41,6 +41,10 @@ SPANISH = Grammar(
         región
     """),
     unique=words("capital mayor principal"),
+    offices=words("""
+        alcalde canciller diputado gobernador ministro presidente senador
+    """),
+    bygone=words("antiguo ex"),
     qualifiers=words("antiguo ex ficticio presunto"),
     vacuous=words("concepto empresa entidad humano lugar nombre obra organización persona ser"),
     pronouns=words("él ella"),

@@ -3,9 +3,12 @@
 import re
 from typing import NamedTuple
 
+from explicitate.core.segment import Span
 from explicitate.languages import language
+from explicitate.llm.encoder import UNSPACED
 
 _ELISION = re.compile(r"(?:d|l|al|el|dell)?['’-](?=\w)")
+_UNIT = re.compile(rf"(?:(?!{UNSPACED.pattern})[\w\u0300-\u036f])+|\S")
 _UNBROKEN = re.compile(r"(?<!\S)\S{500,}")
 # A shorter line ends where its writer ended it; a longer one may just have been wrapped.
 _WRAPPED_LINE = 48
@@ -51,6 +54,12 @@ def split_sentences(text: str, language_code: str) -> list[list[Word]]:
 
 def split_words(text: str, language_code: str) -> list[Word]:
     return [word for sentence in split_sentences(text, language_code) for word in sentence]
+
+
+def split_units(text: str, span: Span | None = None) -> list[Word]:
+    """Runs of letters, marks and, in unspaced scripts, single characters. No language is needed."""
+    found = _UNIT.finditer(text, *(span or (0, len(text))))
+    return [Word(unit[0], *unit.span()) for unit in found]
 
 
 def _ends_line(text: str, position: int, space: str) -> bool:

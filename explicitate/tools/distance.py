@@ -4,29 +4,12 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 
 from explicitate.core.locale import Locale
 from explicitate.languages import language
 from explicitate.tools.search import Sense
-from explicitate.tools.spot import is_acronym
 
-_HOUSEHOLD_ZIPF = 4.2
-_WELL_KNOWN_ZIPF = 3.6
-_RARE_ZIPF = 2.4
-_RARE_MARGIN = 0.55
-_RARE_ACRONYM_ZIPF = 3.4
-_ACRONYM_GAP = 0.5
-_WIDE_GAP = 1.1
-_HOUSEHOLD_EDITIONS = 200
-_WELL_KNOWN_EDITIONS = 120
 _FAR = 4
-
-
-class Familiarity(StrEnum):
-    FAMILIAR = "familiar"
-    UNCLEAR = "unclear"
-    DISTANT = "distant"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,25 +31,6 @@ class Distance:
     editions: int | None = None
     is_one_word: bool = True
     """Only then is `zipf` the name's own frequency, and not just a bound on it."""
-    is_acronym: bool = False
-    leaning: float = 0
-    """How much less than general readers these are taken to know, on the Zipf scale."""
-
-    @property
-    def familiarity(self) -> Familiarity:
-        if self._is_household_word() or self._is_at_home():
-            return Familiarity.FAMILIAR
-        editions = (self.editions or 0) * 0.5**self.leaning
-        if editions >= _HOUSEHOLD_EDITIONS:
-            return Familiarity.FAMILIAR
-        bar = _RARE_ZIPF + self.leaning + (_RARE_MARGIN if self.gap >= _WIDE_GAP else 0)
-        if self.is_acronym and self.gap >= _ACRONYM_GAP:
-            # Its count includes every other meaning that the letters have for these readers.
-            bar = _RARE_ACRONYM_ZIPF + self.leaning
-        is_rare = self.audience.zipf is not None and self.audience.zipf < bar
-        if is_rare and editions < _WELL_KNOWN_EDITIONS:
-            return Familiarity.DISTANT
-        return Familiarity.UNCLEAR
 
     @property
     def gap(self) -> float:
@@ -74,20 +38,6 @@ class Distance:
         if self.audience.zipf is None or self.source.zipf is None:
             return 0
         return self.source.zipf - self.audience.zipf
-
-    def _is_household_word(self) -> bool:
-        zipf = (self.audience.zipf or 0) - self.leaning
-        if self.is_acronym:
-            # Its letters may spell a word, or a different acronym in each language.
-            return zipf >= _HOUSEHOLD_ZIPF and self.gap < 0.4
-        # A name that matters far more at its home must be commoner here to count as known.
-        bar = min(_WELL_KNOWN_ZIPF + max(self.gap, 0) / 4, _HOUSEHOLD_ZIPF)
-        return self.is_one_word and zipf >= bar
-
-    def _is_at_home(self) -> bool:
-        """Whether it belongs to the audience's country, and no more to the source's."""
-        hops = self.audience.hops
-        return hops is not None and hops <= 1 and hops <= (self.source.hops or _FAR)
 
     def __str__(self) -> str:
         def both(signal: str) -> str | None:
@@ -108,7 +58,6 @@ def measure_distance(
     *,
     source_name: str | None = None,
     hops: Mapping[Locale, Mapping[str, int]] | None = None,
-    leaning: float = 0,
 ) -> Distance:
     """Without a sense, only the name's frequencies are measured.
 
@@ -136,8 +85,6 @@ def measure_distance(
         standing(source_name or name, source) if source else Standing(),
         sense.entity.sitelinks if sense else None,
         is_one_word=name.isalpha(),
-        is_acronym=is_acronym(name),
-        leaning=leaning,
     )
 
 

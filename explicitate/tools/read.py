@@ -51,12 +51,12 @@ class Fact:
     @property
     def is_past(self) -> bool:
         """Whether it gives years that have ended."""
-        return self.kind is not Kind.LEAD and bool(_CLOSED_YEARS.search(self.evidence.text))
+        return bool(_CLOSED_YEARS.search(self.evidence.text))
 
     @property
-    def is_recent_past(self) -> bool:
-        """Whether they ended so lately that readers could take them for the present."""
-        return self.is_past and bool(_RECENT_YEARS.search(self.evidence.text))
+    def is_history(self) -> bool:
+        """Whether they ended so long ago that no reader takes them for the present."""
+        return self.is_past and not _RECENT_YEARS.search(self.evidence.text)
 
 
 def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Iterator[Fact]:
@@ -68,7 +68,7 @@ def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Ite
 
     def fact(kind: Kind, text: str, quoted: str | None = None) -> Fact:
         evidence = Evidence(source=entity.source, url=url, text=quoted or text)
-        return Fact(kind, " ".join(text.split()), evidence, code)
+        return Fact(kind, grammar.plain(" ".join(text.split())), evidence, code)
 
     def labels(*properties: str) -> list[str]:
         ids = [id for name in properties for id in entity.claims.get(name, []) if id in linked]
@@ -81,7 +81,7 @@ def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Ite
     if description := without_brackets(entity.descriptions.get(code, "")):
         yield fact(Kind.DESCRIPTION, _bare(description, code), entity.descriptions[code])
     if (lead := lead_evidence(entity, code, 1)) and (predicate := _predicate(lead.text, code)):
-        yield Fact(Kind.LEAD, _bare(predicate, code), lead, code)
+        yield Fact(Kind.LEAD, grammar.plain(_bare(predicate, code)), lead, code)
     for label in labels(schema.OCCUPATION, schema.INSTANCE_OF) if takes_labels else []:
         if not parse(label, code).keys <= grammar.vacuous:
             yield fact(Kind.CLASS, label)

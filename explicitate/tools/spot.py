@@ -1,41 +1,54 @@
-"""Finding the names in a text."""
+"""Finding the names and culture-bound terms of a text, by a head on the encoder."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from explicitate.core.segment import Span
-from explicitate.languages import Language, language, trained_pipeline
-from explicitate.languages.grammar import words
-from explicitate.languages.words import Word, split_sentences
+from explicitate.languages.tagger import Passage, Token, tag
+from explicitate.llm.encoder import Encoder, Vectors, shared_encoder
+from explicitate.llm.heads import HEADS
 
-# Names keep their particles in any language's text.
-PARTICLES = words("""
-    of the de del della delle dei degli des du di da do dos das d la le les los las l el al
-    von van der den zu ten ter bin ibn ben &
-""")
-# In their own languages, these more often stand between two names.
-_FOREIGN_PARTICLES = words("en sur et y")
-_JOINERS = words("- ‐ ‑ – ' ’ / .")
-_OPENERS = words("\" ' ( [ : - * > #")
-_ENTITY_LABELS = words("PERSON PER ORG GPE LOC FAC EVENT WORK_OF_ART PRODUCT MISC")
-NUMERAL = re.compile(r"(?=[IVX])X{0,3}(IX|IV|V?I{0,3})(e|er|\.)?")
-_LONGEST_NAME = 12
-_LONGEST_TERM = 3
-_MAX_CHARACTERS = 300
-_CONTEXT_WORDS = 24
+OUTSIDE, BEGINS_NAME, IN_NAME, BEGINS_TERM, IN_TERM = range(5)
+EDGE = Token("", -1, -1, "PUNCT")
+"""What lies beyond a passage."""
+
+_INSIDE = 0.3
+"""Low, since the need score sorts out what is spotted in vain."""
+_REACH = 24
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Mention:
-    """A name, and the words around it in its sentence."""
+    """A name or a term, among the tokens of its passage."""
 
     text: str
     span: Span
-    before: tuple[Word, ...] = ()
-    after: tuple[Word, ...] = ()
-    is_term: bool = False
-    """Whether it is a common noun from the source's culture."""
+    passage: Span
+    left: tuple[Token, ...]
+    """The nearest first."""
+    right: tuple[Token, ...]
+    is_term: bool
+    """Whether it stands for a kind of thing, as a common noun does."""
+    confidence: float
+    vectors: Vectors = field(repr=False)
+    """Of all its tokens, its last, the one before, the one after, and the passage."""
+
+    def token(self, offset: int) -> Token:
+        """The token so many places before (negative) or after (positive) it."""
+        side = self.right if offset > 0 else self.left
+        return side[abs(offset) - 1] if abs(offset) <= len(side) else EDGE
+
+
+def find_mentions(texts: Sequence[str], encoder: Encoder | None = None) -> list[list[Mention]]:
+    """Each text's names and terms, in order and apart."""
+    found: list[list[Mention]] = [[] for _ in texts]
+    for number, passage in tag(texts, encoder or shared_encoder()):
+        spotter = Spotter(texts[number], passage)
+        found[number] += map(spotter.mention, spotter.spans())
+    return found
 
 
 def is_acronym(name: str) -> bool:
@@ -43,158 +56,57 @@ def is_acronym(name: str) -> bool:
     return " " not in name and capitals >= 2 and 2 * capitals >= len(name)
 
 
-def find_mentions(
-    text: str,
-    language_code: str,
-    *,
-    known: Callable[[str], bool] = lambda name: False,
-    listed: Callable[[str], bool] | None = None,
-    terms: Callable[[str], bool] | None = None,
-    pipeline: str | None = None,
-) -> list[Mention]:
-    """The names in a text, in order and apart.
-
-    A name is a run of capitalised words with their particles, stretched to the longest `known`
-    name that it begins. What is `listed` is found whatever its case, common nouns are found if
-    `terms` accepts them, and a trained spaCy `pipeline` adds its entities.
-    """
-    lang = language(language_code)
-    entities = {}
-    if pipeline and (nlp := trained_pipeline(pipeline)).lang == language_code:
-        entities = {e.start_char: e.end_char for e in nlp(text).ents if e.label_ in _ENTITY_LABELS}
-    return [
-        mention
-        for sentence in split_sentences(text, language_code)
-        for mention in _Finder(text, sentence, lang, known, listed, terms, entities)
+def token_features(passage: Passage) -> Vectors:
+    """Each token's vector, and its shape."""
+    tokens = passage.tokens
+    shapes = [
+        (t.text[0].isupper(), t.text.isupper(), t.text.isdigit(), t.start == before.end)
+        for before, t in zip([EDGE, *tokens], tokens, strict=False)
     ]
+    return np.hstack([passage.vectors, np.array(shapes, np.float32).reshape(-1, 4)])
 
 
-def _may_precede_sentence(word: Word) -> bool:
-    is_symbol = word.is_punctuation and not word.text.isascii()
-    return is_symbol or word.text in _OPENERS or word.text.endswith(".")
+class Spotter:
+    """The head's reading of one passage."""
+
+    def __init__(self, text: str, passage: Passage) -> None:
+        self._text, self._passage, self._tokens = text, passage, passage.tokens
+        self._odds = HEADS["spot"].probabilities(token_features(passage))
+
+    def spans(self) -> Iterator[Span]:
+        odds, runs = self._odds, list[list[Token]]()
+        begins = odds[:, [BEGINS_NAME, BEGINS_TERM]].sum(1) > odds[:, [IN_NAME, IN_TERM]].sum(1)
+        inside = 1 - odds[:, OUTSIDE] > _INSIDE
+        for at in np.flatnonzero(inside):
+            if begins[at] or at == 0 or not inside[at - 1]:
+                runs.append([])
+            runs[-1].append(self._tokens[at])
+        return filter(None, (_trimmed(run, self._text) for run in runs))
+
+    def mention(self, span: Span) -> Mention:
+        """The words at any span that holds a token, spotted or not."""
+        tokens, vectors = self._tokens, self._passage.vectors
+        first = min(bisect_right(tokens, span.start, key=lambda t: t.end), len(tokens) - 1)
+        stop = max(bisect_left(tokens, span.end, key=lambda token: token.start), first + 1)
+        odds = self._odds[first:stop].mean(0)
+        sides = vectors[max(first - 1, 0) : first].sum(0), vectors[stop : stop + 1].sum(0)
+        return Mention(
+            " ".join(span.of(self._text).split()),
+            span,
+            self._passage.span,
+            tuple(tokens[max(first - _REACH, 0) : first][::-1]),
+            tuple(tokens[stop : stop + _REACH]),
+            bool(odds[BEGINS_TERM] + odds[IN_TERM] > odds[BEGINS_NAME] + odds[IN_NAME]),
+            float(1 - odds[OUTSIDE]),
+            np.stack([vectors[first:stop].mean(0), vectors[stop - 1], *sides, self._passage.mean]),
+        )
 
 
-@dataclass(frozen=True, slots=True)
-class _Finder:
-    text: str
-    words: Sequence[Word]
-    lang: Language
-    known: Callable[[str], bool]
-    listed: Callable[[str], bool] | None
-    terms: Callable[[str], bool] | None
-    entities: dict[int, int]
-
-    def __iter__(self) -> Iterator[Mention]:
-        start = 0
-        while start < len(self.words):
-            end, term_end = self._name_end(start), self._term_end(start)
-            is_term = term_end > start and term_end >= end
-            end = max(end, term_end)
-            if end > start and self.words[end - 1].end - self.words[start].start <= _MAX_CHARACTERS:
-                yield Mention(
-                    self._spelling(start, end),
-                    Span(self.words[start].start, self.words[end - 1].end),
-                    tuple(self.words[max(start - _CONTEXT_WORDS, 0) : start]),
-                    tuple(self.words[end : end + _CONTEXT_WORDS]),
-                    is_term,
-                )
-            start = max(end, start + 1)
-
-    def _name_end(self, start: int) -> int:
-        """Where the name that begins at `start` ends; `start` itself if none does."""
-        first = self.words[start]
-        if first.is_punctuation:
-            return start
-        end = start
-        if first.is_capitalised and not self._is_address(first):
-            run = self._run_end(start)
-            end = self._longest(start, run, self.known) or run
-            if self._is_ordinary_word(start, end):
-                end = start
-        elif stop := self.entities.get(first.start):
-            end = start + sum(w.end <= stop for w in self.words[start : start + _LONGEST_NAME])
-        if self.listed:
-            end = self._longest(start, max(end - 1, start), self.listed) or end
-        return end
-
-    def _term_end(self, start: int) -> int:
-        first = self.words[start]
-        # Where nouns have capitals, the dictionary of the source's language tells them from names.
-        if self.terms and (first.text.islower() or self.lang.grammar.capitalises_nouns):
-            for end in range(min(start + _LONGEST_TERM, len(self.words)), start, -1):
-                if self.terms(self._spelling(start, end)):
-                    return end
-        return start
-
-    def _run_end(self, start: int) -> int:
-        end = start + 1
-        while (following := self._continuation(end)) is not None:
-            end = following + 1
-        return end
-
-    def _continuation(self, index: int) -> int | None:
-        """The next capitalised word, if only particles and joiners lead to it."""
-        for at in range(index, min(index + 4, len(self.words))):
-            word, previous = self.words[at], self.words[at - 1]
-            if word.is_capitalised:
-                dangles = previous.text in _JOINERS and previous.end != word.start
-                after_article = previous.text in self.lang.grammar.articles | {"the"}
-                after_article = after_article and at == index + 1
-                # The stop of "World War I." also ends the sentence.
-                opens = previous.text.endswith(".") and word.lower in self.lang.stop_words
-                opens = opens and word.text.istitle() and len(word.text) > 1
-                return None if dangles or after_article or opens or self._is_address(word) else at
-            joins = word.text in _JOINERS and (
-                previous.end == word.start or len(previous.text) == 1
-            )
-            is_foreign = word.text in _FOREIGN_PARTICLES and word.text not in self.lang.stop_words
-            if not (joins or is_foreign or word.text.rstrip("'’") in PARTICLES):
-                return None
+def _trimmed(run: list[Token], text: str) -> Span | None:
+    """From word to word, with the bracket that closes one of its own: "Form 10(b)"."""
+    words = [token for token in run if token.text[0].isalnum()]
+    if not words:
         return None
-
-    def _longest(self, start: int, end: int, accepts: Callable[[str], bool]) -> int | None:
-        """The furthest end beyond `end` at which the words are an accepted name."""
-        longest = None
-        for stop in range(end + 1, min(start + _LONGEST_NAME, end + 6, len(self.words)) + 1):
-            last = self.words[stop - 1]
-            if last.text in {",", "(", ";"}:
-                break
-            is_whole = not last.is_capitalised or self._continuation(stop) is None
-            is_content = not last.is_punctuation and last.text not in self.lang.function_words
-            if is_whole and is_content and accepts(self._spelling(start, stop)):
-                longest = stop
-        return longest
-
-    def _is_ordinary_word(self, start: int, end: int) -> bool:
-        """Whether the first word is capitalised for some other reason than being in a name."""
-        word = self.words[start]
-        if word.lower.rstrip(".") in self.lang.grammar.honorifics:
-            return True
-        if end == start + 1 and (len(word.text.rstrip(".")) == 1 or NUMERAL.fullmatch(word.text)):
-            return True
-        if self.lang.is_noun(word.text):
-            return end == start + 1 or not self.known(self._spelling(start, end))
-        previous = self.words[start - 1] if start else None
-        if previous and not _may_precede_sentence(previous):
-            return False
-        if end == start + 1:
-            is_word = word.lower in self.lang.stop_words or self.lang.is_common_word(word.text)
-            return is_word and not is_acronym(word.text)
-        opens_clause = (
-            word.lower in self.lang.stop_words
-            or self.lang.is_verb(word.lower)
-            or (
-                self.lang.grammar.is_adverb(word.lower)
-                and self.known(self._spelling(start + 1, end))
-            )
-            or (self.words[start + 1].text in PARTICLES and self.lang.is_inflected(word.text))
-        ) and (self.lang.is_common_word(word.text) or word.lower in self.lang.stop_words)
-        is_article = word.lower in self.lang.grammar.articles
-        return opens_clause and (is_article or not self.known(self._spelling(start, end)))
-
-    def _spelling(self, start: int, end: int) -> str:
-        return " ".join(self.text[self.words[start].start : self.words[end - 1].end].split())
-
-    @staticmethod
-    def _is_address(word: Word) -> bool:
-        return "@" in word.text or "://" in word.text
+    span = Span(words[0].start, words[-1].end)
+    is_open = "(" in span.of(text) and text.startswith(")", span.end)
+    return Span(span.start, span.end + is_open)

@@ -30,8 +30,9 @@ class Toolkit:
         self._aligner = aligner
 
     def find_mentions(self, text: str, language: str = "en") -> list[Record]:
-        """Find the names in a text, with their offsets."""
-        mentions = find_mentions(text, _code(language), known=self._knowledge.knows)
+        """Find the names and culture-bound terms in a text, with their offsets."""
+        _code(language)
+        (mentions,) = find_mentions([text])
         return [{"text": mention.text, **mention.span._asdict()} for mention in mentions]
 
     def align_words(
@@ -80,7 +81,6 @@ class Toolkit:
         distance = measure_distance(spelling, readers, origin, sense, hops=hops)
         return {
             "id": sense and sense.entity.id,
-            "familiarity": distance.familiarity.value,
             "editions": distance.editions,
             "audience": asdict(distance.audience),
             "source": asdict(distance.source),

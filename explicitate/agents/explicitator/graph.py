@@ -1,15 +1,16 @@
-"""The explicitator's steps, as one LangGraph graph that works on batches of segments."""
+"""The quick driver: one LangGraph graph over a batch of segments.
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
+Code makes the tool calls in bulk, and the model answers short questions. Each node reads what has
+been found so far, and returns what it adds.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from langgraph.graph import START, StateGraph
 
-from explicitate.agents.explicitator import choosing, profiles, reading
-from explicitate.agents.explicitator.investigate import investigate
-from explicitate.agents.explicitator.localising import localise
+from explicitate.agents.explicitator import profiles, wording
+from explicitate.agents.explicitator.reading import read
 from explicitate.agents.explicitator.resolving import resolve
 from explicitate.agents.explicitator.wordplay import annotate
 from explicitate.agents.tracing import untraced
@@ -17,80 +18,88 @@ from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.core.settings import Settings
 from explicitate.knowledge.base import KnowledgeBase
+from explicitate.llm.encoder import shared_encoder
 from explicitate.llm.protocol import LanguageModel
-from explicitate.survey import aligning, edits, finding, senses
-from explicitate.survey.case import pending
-from explicitate.survey.memory import Memory, with_memories
-from explicitate.survey.sheet import Sheet, all_cases
+from explicitate.pipeline.candidates import find_candidates, with_proposals
+from explicitate.pipeline.document import with_documents
+from explicitate.pipeline.findings import Findings
+from explicitate.pipeline.link import link
+from explicitate.pipeline.need import needs, worth_looking_up
+from explicitate.pipeline.place import place
+from explicitate.pipeline.site import Site
+from explicitate.pipeline.spot import spot
 from explicitate.tools.align import Aligner
 
-
-@dataclass
-class Batch:
-    """The graph's state. Steps fill in the sheets in place."""
-
-    segments: list[tuple[Segment, Memory]]
-    sheets: list[Sheet] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
+Update = dict[str, Any]
+"""New values for fields of `Findings`."""
 
 
 class ExplicitatorAgent:
-    """Code makes the tool calls that are always needed, in bulk; the model only judges."""
-
     def __init__(
         self, model: LanguageModel, knowledge: KnowledgeBase, aligner: Aligner, settings: Settings
     ) -> None:
         self._model, self._knowledge, self._settings = model, knowledge, settings
+        self._aligner, self._encoder = aligner, shared_encoder(settings.device)
         self._profiles: dict[str, profiles.Profile] = {}
-        length = settings.length
-        judging = {
-            "align": _on_cases(aligning.align, aligner),
-            "look_up": _on_cases(senses.look_up_all, knowledge),
-            "measure": _on_cases(senses.measure, knowledge),
-            "read": _on_cases(reading.read, model, length),
-            "choose": _on_cases(choosing.choose, model, length),
-            "check": _on_cases(choosing.verify, model, length),
-            "investigate": _on_cases(investigate, model, knowledge, settings.tool_steps),
-        }
-        finishing = {
-            "spare_experts": _on_cases(profiles.spare_experts, model, self._profiles),
-            "localise": _on_cases(localise, model, length),
-            "resolve": lambda state: resolve(state.sheets, model, settings),
-            "annotate": lambda state: annotate(state.sheets, model, settings),
-            "place": self._place,
-        }
-        graph = StateGraph(Batch)
-        for name, step in {"find": self._find, **judging, **finishing}.items():
-            graph.add_node(name, step)
-        for first, second in [*pairwise([START, "find", *judging]), *pairwise(finishing)]:
-            graph.add_edge(first, second)
-        # Each name is investigated once, so the loop ends on its second round.
-        graph.add_conditional_edges(
-            "investigate",
-            lambda state: "read" if pending(all_cases(state.sheets)) else "spare_experts",
-            ["read", "spare_experts"],
-        )
-        self.graph = graph.compile()
+        steps: list[tuple[str, Any]] = [
+            ("candidates", self._candidates),
+            ("need", self._need),
+            ("link", self._link),
+            ("word", self._word),
+            ("check", self._check),
+            ("refer", self._refer),
+        ]
+        self.graph = StateGraph(Findings).add_sequence(steps).add_edge(START, steps[0][0]).compile()
 
     def __call__(self, segments: Iterable[Segment]) -> Iterator[Result]:
-        for batch in with_memories(segments, self._settings.batch_size):
-            with untraced():
-                state = self.graph.invoke(Batch(batch), {"recursion_limit": 32})
-            yield from state["results"]
+        for batch in with_documents(segments, self._settings.batch_size):
+            spotted = spot(batch, self._knowledge, self._encoder, self._settings)
+            yield from place(self.judge(Findings(spotted)), self._settings, self._encoder)
 
-    def _find(self, state: Batch) -> dict[str, Any]:
-        given = {segment.audience.profile or "" for segment, _ in state.segments}
+    def judge(self, found: Findings) -> Findings:
+        """All that lies between spotting and placing."""
+        given = {spotted.segment.audience.profile or "" for spotted in found.spotted}
         self._profiles |= profiles.interpret(sorted(given - {"", *self._profiles}), self._model)
-        sheets = []
-        for segment, memory in state.segments:
-            profile = self._profiles.get(segment.audience.profile or "")
-            leaning = self._settings.amount.leaning + (profile.leaning if profile else 0)
-            sheets.append(finding.find(segment, memory, self._knowledge, self._settings, leaning))
-        return {"sheets": sheets}
+        with untraced():
+            return Findings(**self.graph.invoke(found))
 
-    def _place(self, state: Batch) -> dict[str, Any]:
-        return {"results": [edits.place(sheet, self._settings) for sheet in state.sheets]}
+    def _candidates(self, found: Findings) -> Update:
+        bare = needs([site for site in found.sites if not site.is_repeat], self._bias)
+        candidates = find_candidates(worth_looking_up(bare), self._knowledge, self._aligner)
+        return {"needs": bare, "candidates": candidates}
 
+    def _need(self, found: Findings) -> Update:
+        links = link(found.candidates, {}, self._encoder)
+        judged = needs(list(links), self._bias, found.candidates, links, self._knowledge)
+        return {"links": links, "needs": {**found.needs, **judged}}
 
-def _on_cases(step: Callable[..., None], *arguments: object) -> Any:
-    return lambda state: step(all_cases(state.sheets), *arguments)
+    def _link(self, found: Findings) -> Update:
+        readings = read(found.to_read(), self._model)
+        proposals = {site: reading.name for site, reading in readings.items() if reading}
+        candidates = with_proposals(found.candidates, proposals, self._knowledge)
+        links = link({site: candidates[site] for site in readings}, readings, self._encoder)
+        # Who is meant bears on whether these readers know it.
+        judged = needs(list(links), self._bias, candidates, links)
+        return {
+            "readings": readings,
+            "candidates": candidates,
+            "links": {**found.links, **links},
+            "needs": {**found.needs, **judged},
+        }
+
+    def _word(self, found: Findings) -> Update:
+        return {"wordings": wording.draft(found.to_word(), self._model, self._settings.length)}
+
+    def _check(self, found: Findings) -> Update:
+        model, length = self._model, self._settings.length
+        glosses = wording.checked(found.to_word(), found.wordings, model, length, self._encoder)
+        return {"glosses": profiles.spare_experts(glosses, model, self._profiles)}
+
+    def _refer(self, found: Findings) -> Update:
+        """The edits whose evidence is the document itself."""
+        resolved = resolve(found.spotted, self._model, self._settings)
+        return {"spotted": annotate(resolved, self._model, self._settings)}
+
+    def _bias(self, site: Site) -> float:
+        profile = self._profiles.get(site.segment.audience.profile or "")
+        return self._settings.amount.bias + (profile.bias if profile else 0)

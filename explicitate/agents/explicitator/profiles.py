@@ -1,20 +1,21 @@
 """What a reader profile changes: how much is explained, and which field needs no explaining."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from explicitate import prompts
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
-from explicitate.core.taxonomy import SkipReason
+from explicitate.core.taxonomy import Amount, SkipReason
 from explicitate.llm.protocol import LanguageModel, Request
-from explicitate.llm.tool_calls import object_schema, parsed
-from explicitate.survey.case import Case
+from explicitate.llm.tool_calls import object_schema
+from explicitate.pipeline.gloss import Gloss
+from explicitate.pipeline.site import Site
 
-_LEANINGS = {"less": 0.9, "average": 0.0, "more": -0.4}
+_BIASES = {"less": Amount.GENEROUS.bias, "average": 0.0, "more": Amount.SPARING.bias / 2}
 _NO_FIELD = "none"
-_PROFILE_SCHEMA = object_schema(knowledge={"enum": list(_LEANINGS)}, field=phrase_schema(3))
+_PROFILE_SCHEMA = object_schema(knowledge={"enum": list(_BIASES)}, field=phrase_schema(3))
 _FIELD_SCHEMA = object_schema(belongs={"type": "boolean"})
 
 
@@ -24,10 +25,10 @@ class Profile(BaseModel):
     field: str = Field(default=_NO_FIELD, max_length=200)
 
     @property
-    def leaning(self) -> float:
+    def bias(self) -> float:
         # Outside their field, specialists are general readers.
         is_specialist = self.knowledge == "more" and self.field != _NO_FIELD
-        return 0 if is_specialist else _LEANINGS[self.knowledge]
+        return 0 if is_specialist else _BIASES[self.knowledge]
 
 
 class _Verdict(BaseModel):
@@ -42,21 +43,21 @@ def interpret(descriptions: Collection[str], model: LanguageModel) -> dict[str, 
         )
         for text in descriptions
     }
-    replies = model.generate(list(requests.values()))
-    return {
-        text: parsed(Profile, reply) or Profile()
-        for text, reply in zip(requests, replies, strict=True)
-    }
+    return {text: one or Profile() for text, one in ask_each(model, requests, Profile).items()}
 
 
-def spare_experts(cases: list[Case], model: LanguageModel, profiles: dict[str, Profile]) -> None:
-    """Drop the glosses on what lies in the readers' own field."""
+def spare_experts(
+    glosses: Mapping[Site, Gloss | SkipReason],
+    model: LanguageModel,
+    profiles: Mapping[str, Profile],
+) -> dict[Site, Gloss | SkipReason]:
+    """The glosses, without those on what lies in the readers' own field."""
     requests = {}
-    for case in cases:
-        field = profiles.get(case.segment.audience.profile or "", Profile()).field
-        if case.gloss and case.skip is None and not case.is_required and field != _NO_FIELD:
-            question = prompts.ask("field", field=field, name=case.name, gloss=case.gloss.text)
-            requests[case] = Request((*prompts.few_shot("field"), question), 16, _FIELD_SCHEMA)
-    for case, answer, _ in ask_each(model, requests, _Verdict, "profile"):
-        if answer and answer.belongs:
-            case.leave(SkipReason.FAMILIAR, "profile", "it lies in these readers' field")
+    for site, gloss in glosses.items():
+        field = profiles.get(site.segment.audience.profile or "", Profile()).field
+        if isinstance(gloss, Gloss) and not site.is_required and field != _NO_FIELD:
+            question = prompts.ask("field", field=field, name=site.name, gloss=gloss.text)
+            requests[site] = Request((*prompts.few_shot("field"), question), 16, _FIELD_SCHEMA)
+    answers = ask_each(model, requests, _Verdict)
+    known = (site for site, answer in answers.items() if answer and answer.belongs)
+    return {**glosses, **dict.fromkeys(known, SkipReason.FAMILIAR)}

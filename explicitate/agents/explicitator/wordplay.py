@@ -13,7 +13,7 @@ from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.llm.protocol import LanguageModel, Request
 from explicitate.llm.tool_calls import object_schema, parsed
-from explicitate.survey.sheet import Sheet
+from explicitate.pipeline.spot import Spotted
 
 _LONGEST_PASSAGE = 600
 _MAX_TOKENS = 96
@@ -33,16 +33,18 @@ class _Finding(BaseModel):
     literal: str
 
 
-def annotate(sheets: list[Sheet], model: LanguageModel, settings: Settings) -> None:
+def annotate(batch: list[Spotted], model: LanguageModel, settings: Settings) -> list[Spotted]:
     if EditType.WORDPLAY not in settings.types:
-        return
-    sheets = [sheet for sheet in sheets if _can_take_note(sheet.segment)]
-    replies = model.generate([_request(sheet.segment) for sheet in sheets])
-    for sheet, reply in zip(sheets, replies, strict=True):
+        return batch
+    offers = {}
+    asked = [spotted for spotted in batch if _can_take_note(spotted.segment)]
+    replies = model.generate([_request(spotted.segment) for spotted in asked])
+    for spotted, reply in zip(asked, replies, strict=True):
         is_sure = reply.probabilities("idiom", ["true", "false"]).get("true", 0) >= _SURE
-        if is_sure and (finding := parsed(_Finding, reply)) and (edit := _note(sheet, finding)):
+        if is_sure and (finding := parsed(_Finding, reply)) and (edit := _note(spotted, finding)):
             topic = f"{EditType.WORDPLAY} {name_key(finding.source)}"
-            sheet.offers.append(Offer(Span(edit.start, edit.end), [edit], topic=topic))
+            offers[spotted] = [Offer(Span(edit.start, edit.end), [edit], topic=topic)]
+    return [spotted.with_offers(offers.get(spotted, [])) for spotted in batch]
 
 
 def _can_take_note(segment: Segment) -> bool:
@@ -61,9 +63,9 @@ def _request(segment: Segment) -> Request:
     return Request((*prompts.few_shot("wordplay"), question), _MAX_TOKENS, _SCHEMA, alternatives=5)
 
 
-def _note(sheet: Sheet, finding: _Finding) -> Edit | None:
+def _note(spotted: Spotted, finding: _Finding) -> Edit | None:
     """Only if both quotations are exact, and the image was lost on the way."""
-    segment, text = sheet.segment, sheet.segment.translation
+    segment, text = spotted.segment, spotted.segment.translation
     start = text.find(finding.rendered)
     end = start + len(finding.rendered)
     is_whole = not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())

@@ -1,1 +1,0 @@
-"""Wording a gloss from evidence, checking it, and fitting it into the sentence."""

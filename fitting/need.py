@@ -1,0 +1,48 @@
+"""The need head."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from explicitate.llm.encoder import Encoder
+from explicitate.pipeline import need
+from explicitate.pipeline.candidates import distances
+from explicitate.pipeline.link import link
+from fitting.examples import Example
+from fitting.folds import Folds
+from fitting.training import Recipe, train
+
+_RECIPE = Recipe(hidden=(56,), epochs=8, dropout=0.4, decay=0.3)
+
+
+def fit(examples: Sequence[Example], encoder: Encoder, folds: Folds) -> dict[Example, float]:
+    """Returns each example's need, by the head that did not see it."""
+    rows, inputs = features(examples, encoder, folds)
+    # What was spotted in vain is as plain to the readers as what they know.
+    labels = np.array([need.CLASSES.index(one.mark.need if one.mark else "known") for one in rows])
+    signals = inputs.shape[1] - rows[0].site.mention.vectors.size
+    trainer = partial(train, recipe=_RECIPE, signals=signals)
+    odds = folds.fit("need", inputs, labels, [one.fold for one in rows], trainer)
+    wanted, is_wanted = odds[::2, :2].sum(1), labels[::2] < 2
+    print(f"need: of {len(wanted):,} mentions, AUC {roc_auc_score(is_wanted, wanted):.3f}")
+    return dict(zip(rows[::2], wanted, strict=True))
+
+
+def features(
+    examples: Sequence[Example], encoder: Encoder, folds: Folds
+) -> tuple[list[Example], np.ndarray]:
+    """Each example twice: with its likeliest candidate, and as before any look-up."""
+    rows, inputs = [], []
+    for fold in folds:
+        own = [one for one in examples if one.fold == fold and one.corpus.name != "linking"]
+        found = {one.site: one.candidates for one in own}
+        links = link(found, {}, encoder)
+        for one in own:
+            site, best = one.site, next(iter(links[one.site]), None)
+            for guess, candidates in ((best, found), (None, {})):
+                distance = distances({site: guess and guess.sense}, candidates)[site]
+                inputs.append(need.features(site, guess, distance))
+                rows.append(one)
+    return rows, np.array(inputs)
