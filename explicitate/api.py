@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from explicitate import formats
 from explicitate.batch.job import Job
@@ -32,6 +32,9 @@ from explicitate.tools.toolkit import Toolkit
 if TYPE_CHECKING:
     from explicitate.agents.assistant.assistant import Assistant
     from explicitate.agents.reviser.reviser import Reviser
+
+Row = str | Segment | dict[str, Any]
+_Item = TypeVar("_Item")
 
 
 class Explicitator:
@@ -86,13 +89,13 @@ class Explicitator:
         }
         return self.run([row])[0]
 
-    def run(self, rows: Iterable[Segment | dict[str, Any]]) -> list[Result]:
-        """Explicitate segments, or rows as in a JSONL file, in batches."""
+    def run(self, rows: Iterable[Row]) -> list[Result]:
+        """Explicitate translations, segments, or rows as in a JSONL file, in batches."""
         return list(self.stream(rows))
 
-    def stream(self, rows: Iterable[Segment | dict[str, Any]]) -> Iterator[Result]:
+    def stream(self, rows: Iterable[Row]) -> Iterator[Result]:
         """Like `run`, but reads and yields a batch at a time."""
-        segments = (r if isinstance(r, Segment) else segment(r, self._defaults) for r in rows)
+        segments = map(self._segment, _several(rows))
         results: Iterator[Result] | None = None
         while True:
             with self._lock:
@@ -128,7 +131,7 @@ class Explicitator:
             parts = self.settings, self.model, self.knowledge, align
         trained, wanted = Path(classifier) if classifier else None, Settings.load(types=types).types
         detector = build_detector(system, *parts, trained=trained, types=wanted)
-        given = (r if isinstance(r, Pair | Segment) else segment(r, self._defaults) for r in rows)
+        given = (r if isinstance(r, Pair) else self._segment(r) for r in _several(rows))
         pairs = (one if isinstance(one, Pair) else Pair.of(one) for one in given)
         for batch in batches(pairs, self.settings.batch_size):
             with self._lock:
@@ -181,7 +184,7 @@ class Explicitator:
         """`text`, without blocking the event loop."""
         return await asyncio.to_thread(self.text, translation, **options)
 
-    async def arun(self, rows: Iterable[Segment | dict[str, Any]]) -> list[Result]:
+    async def arun(self, rows: Iterable[Row]) -> list[Result]:
         """`run`, without blocking the event loop."""
         return await asyncio.to_thread(self.run, rows)
 
@@ -216,6 +219,13 @@ class Explicitator:
     def _system(self) -> System:
         return build_system(self.settings, self.model, self.knowledge, self._aligner)
 
+    def _segment(self, row: Row) -> Segment:
+        if isinstance(row, Segment):
+            return row
+        if not isinstance(row, str | Mapping):
+            raise InputError(f"a row is a string, a dict or a Segment, not {type(row).__name__}")
+        return segment({"translation": row} if isinstance(row, str) else row, self._defaults)
+
     def close(self) -> None:
         with self._lock:
             self.model.close()
@@ -230,6 +240,13 @@ class Explicitator:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _several(rows: Iterable[_Item]) -> Iterable[_Item]:
+    """A lone string or dict would be read as its letters or its keys."""
+    if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
+        raise InputError("give a list of rows, even if there is only one")
+    return rows
 
 
 def explicitate(translation: str = "", *, source: str = "", **settings: Any) -> Result:

@@ -106,7 +106,7 @@ def test_footnotes_end_a_plain_text(run):
         ("a.tsv", "translation\tTranslation\n", "two columns are named translation"),
         ("a.txt", "a" * 1_000_001, "1,000,000 characters at most"),
         ("a.txt", bytes(range(256)) * 4, "not text"),
-        ("a.txt", "He moved to Białystok.".encode("cp1250"), "save it as UTF-8"),
+        ("a.txt", "Он переехал в Тверь.".encode("cp1251"), "name its encoding with --encoding"),
         ("a.pdf", "", "no known format"),
     ],
     ids=lambda value: str(value)[:30],

@@ -48,10 +48,10 @@ def detect_file(
     as_corpus: bool,
 ) -> None:
     refuse_overwrite(target, [path, layout.source_file, *settings.knowledge])
-    rows = formats.open_rows(path, layout)
-    _check_suffix(path, layout, target, as_corpus)
     if layout.source_file:
         settings = with_languages(settings, source_locale=layout.source_file, audience=path)
+    rows = formats.open_rows(path, layout, settings.encoding_hint)
+    _check_suffix(path, layout, target, as_corpus)
     defaults = Defaults.of(settings)
     bitext = Bitext(rows, defaults, partial(to_pair, defaults))
     tally = Counter[str]()

@@ -49,7 +49,7 @@ def score_file(
 ) -> None:
     stored = stored or settings.home / DETECTOR_FILE
     layout = Layout({"translation": column} if column else {})
-    rows = formats.open_rows(path, layout)
+    rows = formats.open_rows(path, layout, settings.encoding_hint)
     formats.check_output(path, target, layout)
     texts = Bitext(
         rows,

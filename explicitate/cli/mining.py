@@ -45,9 +45,9 @@ def mine_file(
     if target.suffix.lower() not in JSON_SUFFIXES:
         raise InputError(f"mine writes JSON Lines, so {target} must end in .jsonl")
     refuse_overwrite(target, [path, layout.source_file, *settings.knowledge])
-    rows = formats.open_rows(path, layout)
     if layout.source_file:
         settings = with_languages(settings, source_locale=layout.source_file, audience=path)
+    rows = formats.open_rows(path, layout, settings.encoding_hint)
     defaults = Defaults.of(settings)
     bitext = Bitext(rows, defaults, partial(to_pair, defaults))
     tagger = Tagger(settings.spacy_pipeline)

@@ -140,6 +140,14 @@ _COLUMNS = {
     "doc": "The column that groups rows into documents.",
 }
 LAYOUT = {
+    "encoding": Annotated[
+        str | None,
+        Option(
+            help="The encoding of files that are not Unicode, as in cp1250.",
+            show_default="by language",
+            metavar="NAME",
+        ),
+    ],
     "source_file": Annotated[
         Path | None, _option("Rows", "The original, line for line with IN.", metavar="FILE")
     ],

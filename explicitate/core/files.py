@@ -1,45 +1,36 @@
 """Reading and writing users' files."""
 
-import codecs
 import hashlib
 import io
 import os
-import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from explicitate.core.encodings import BOM, Hint, encoding_of, has_stray_byte
 from explicitate.core.errors import InputError
 
 MAX_LINE_CHARACTERS = 20_000_000
 
-# What editors and spreadsheets save. Given a choice of code pages, it reads "Jaurès" as "Jaurčs".
-_ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
-# Polish saved as Windows-1250 reads as "Bia³ystok", which must not be written back.
-_SIGN_IN_WORD = re.compile(r"[A-Za-zó][¹³¿Ÿ][a-z]|[£¯][a-zó]{2}")
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_BOM = "\ufeff"
 _BLOCK_BYTES = 1 << 20
 
 
 class TextFile:
     """A text file of any size, which can be written again in its own encoding."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, hint: Hint | None = None) -> None:
         self.path = path
         with opened(path) as file:
             start = file.read(4)
             file.seek(0)
             blocks = iter(partial(file.read, _BLOCK_BYTES), b"")
             sample = next((block for block in blocks if b"\0" in block or not block.isascii()), b"")
-        if (encoding := _encoding(start, sample)) is None:
-            raise InputError(f"{path} is not text in a known encoding: save it as UTF-8")
-        self.encoding = encoding
-        self.bom = _BOM if start.decode(encoding, "ignore").startswith(_BOM) else ""
+            if b"\0" not in sample:
+                sample += file.readline(_BLOCK_BYTES)  # The block may end within a character.
+        self.encoding = encoding_of(path, start, sample, hint or Hint())
+        self.bom = BOM if start.decode(self.encoding, "ignore").startswith(BOM) else ""
 
     def __iter__(self) -> Iterator[str]:
         """Lines, with their ends as they are. A stray byte comes as a lone surrogate."""
@@ -54,8 +45,8 @@ class TextFile:
                             f"a line may have {MAX_LINE_CHARACTERS:,} characters at most"
                         )
                     yield line
-            except UnicodeDecodeError as error:
-                raise InputError(f"{self.path} is damaged: {error.reason}") from None
+            except UnicodeError as error:
+                raise InputError(f"{self.path} is damaged: {error}") from None
 
     def read(self) -> str:
         """The whole text, which must be sound."""
@@ -64,32 +55,17 @@ class TextFile:
 
     def check(self) -> None:
         for number, line in enumerate(self, 1):
-            if _STRAY_BYTE.search(line):
+            if has_stray_byte(line):
                 raise InputError(f"{self.path}, line {number} mixes encodings: save it as UTF-8")
 
     def write(self, pieces: Iterable[str], draft: Path) -> None:
         """Write text as this file is written, or in UTF-8 if its code page lacks a letter."""
         encoding, bom = self.encoding, self.bom
-        if encoding == "cp1252":
+        if not encoding.startswith("utf"):
             pieces = list(pieces)
             if any(piece.encode(encoding, "ignore").decode(encoding) != piece for piece in pieces):
-                encoding, bom = "utf_8", _BOM
+                encoding, bom = "utf_8", BOM
         write_text(pieces, draft, encoding, bom)
-
-
-def _encoding(start: bytes, sample: bytes) -> str | None:
-    """`sample` is the first block that is not plain ASCII."""
-    for name in ("utf_8", "utf_32_le", "utf_32_be", "utf_16_le", "utf_16_be"):
-        if start.startswith(codecs.encode(_BOM, name)):
-            return name
-    # A stray byte spoils its row, and must not make a code page of all the others.
-    wide = re.sub(r"[\x01-\x7f]+", "", sample.decode("utf_8", "surrogateescape"))
-    if "\0" not in wide and 2 * len(_STRAY_BYTE.findall(wide)) <= len(wide):
-        return "utf_8"
-    match = from_bytes(sample, cp_isolation=_ENCODINGS).best()
-    if match is None or (match.encoding == "cp1252" and _SIGN_IN_WORD.search(str(match))):
-        return None
-    return match.encoding
 
 
 def opened(path: Path) -> io.BufferedReader:

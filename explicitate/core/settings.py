@@ -16,6 +16,7 @@ from pydantic_settings import (
     TomlConfigSettingsSource,
 )
 
+from explicitate.core.encodings import Hint, codec
 from explicitate.core.errors import InputError, describe
 from explicitate.core.locale import Locale
 from explicitate.core.taxonomy import DEFAULT_TYPES, Amount, EditType, Length, Placement
@@ -79,6 +80,8 @@ class Settings(BaseSettings):
     types: Annotated[frozenset[EditType], NoDecode, BeforeValidator(_split_types)] = DEFAULT_TYPES
     replace: bool = False
     context: str | None = Field(default=None, max_length=1000)
+    encoding: Annotated[str, AfterValidator(codec)] | None = None
+    """Of the files that are not Unicode. `None` is their language's Windows code page."""
     characters_per_second: float = Field(default=21, gt=0)
     line_length: int = Field(default=42, ge=1)
     lines: int = Field(default=2, ge=1)
@@ -120,6 +123,11 @@ class Settings(BaseSettings):
             return cls(**{name: value for name, value in values.items() if value is not None})
         except ValidationError as error:
             raise InputError(describe(error)) from None
+
+    @property
+    def encoding_hint(self) -> Hint:
+        origin = self.source_locale and Locale.parse(self.source_locale).language
+        return Hint(self.encoding, Locale.parse(self.audience).language, origin)
 
     @property
     def config_path(self) -> Path:

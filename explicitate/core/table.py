@@ -9,6 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from explicitate.core.encodings import Hint
 from explicitate.core.errors import InputError
 from explicitate.core.files import MAX_LINE_CHARACTERS, TextFile
 
@@ -101,13 +102,13 @@ class Table:
                 again = swallowed[-1:]
 
 
-def read_table(path: Path, columns: Collection[str], *, prose: bool = False) -> Table:
+def read_table(path: Path, columns: Collection[str], hint: Hint | None = None, *, prose: bool = False) -> Table:
     """The header is the first line that names one of `columns`, and it shows the delimiter.
 
     Most programs write TSV with no quoting. So with `prose`, its quotation marks count as text
     unless the file shows that they are syntax.
     """
-    file = TextFile(path)
+    file = TextFile(path, hint)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     usual = "," if path.suffix.lower() == ".csv" else "\t"
     title: list[str] = []

@@ -3,11 +3,12 @@
 from pathlib import Path
 from pkgutil import resolve_name
 
+from explicitate.core.encodings import Hint
 from explicitate.core.errors import InputError
 from explicitate.core.files import same_file
 from explicitate.formats.aligned import JSON_SUFFIXES, AlignedFile, LinePairs
 from explicitate.formats.base import Defaults, Layout, SourceFile
-from explicitate.formats.rows import RowFile, Rows
+from explicitate.formats.rows import RowFile, Rows, own_hint
 
 # Named as "module:class", so that a format's libraries load only when it is used.
 _ROWS = {
@@ -26,6 +27,8 @@ _FORMATS = {
     ".ssa": "documents.substation:SubStation",
     ".xlf": "documents.xliff:Xliff",
     ".xliff": "documents.xliff:Xliff",
+    ".sdlxliff": "documents.xliff:Xliff",
+    ".mqxliff": "documents.xliff:Xliff",
     ".po": "documents.po:Po",
     ".tmx": "documents.tmx:Tmx",
     ".docx": "documents.word.document:WordDocument",
@@ -41,7 +44,7 @@ SUFFIXES = tuple(_FORMATS)
 def read(path: Path, defaults: Defaults) -> SourceFile:
     layout = defaults.layout
     if layout.source_file or path.suffix.lower() in _ROWS:
-        rows = open_rows(path, layout)
+        rows = open_rows(path, layout, defaults.settings.encoding_hint)
         if isinstance(rows, LinePairs):
             return AlignedFile(rows, defaults)
         return RowFile(rows, defaults)
@@ -51,15 +54,19 @@ def read(path: Path, defaults: Defaults) -> SourceFile:
     return file
 
 
-def open_rows(path: Path, layout: Layout) -> Rows:
+def open_rows(path: Path, layout: Layout, hint: Hint | None = None) -> Rows:
     rows: Rows
+    hint = hint or Hint()
     if layout.source_file:
         for file in (path, layout.source_file):
             if not _is_lines(file):
                 raise InputError(f"--source-file pairs two plain text files, and {file} is none")
-        rows = LinePairs(path, layout.source_file, layout)
+        rows = LinePairs(path, layout.source_file, layout, hint)
     else:
-        rows = resolve_name(f"{__name__}.{_name(path, _ROWS)}")(path, layout)
+        reader = resolve_name(f"{__name__}.{_name(path, _ROWS)}")
+        rows = reader(path, layout, hint)
+        if (own := own_hint(rows, hint)).code_pages != hint.code_pages:
+            rows = reader(path, layout, own)
     rows.check_columns()
     return rows
 

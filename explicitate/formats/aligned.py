@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any
 
+from explicitate.core.encodings import Hint
 from explicitate.core.errors import InputError
 from explicitate.core.files import TextFile
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.core.taxonomy import INLINE
 from explicitate.formats.base import Defaults, Layout, Unreadable
-from explicitate.formats.jsonl import JsonLines
+from explicitate.formats.jsonl import JsonLines, Record
 from explicitate.formats.rows import Row, RowFile
 
 JSON_SUFFIXES = (".jsonl", ".ndjson")
@@ -22,9 +22,9 @@ JSON_SUFFIXES = (".jsonl", ".ndjson")
 class LinePairs(JsonLines):
     """Rows with the fields `line`, `source` and `translation`."""
 
-    def __init__(self, path: Path, source: Path, layout: Layout) -> None:
-        super().__init__(path, layout)
-        self._source = TextFile(source)
+    def __init__(self, path: Path, source: Path, layout: Layout, hint: Hint) -> None:
+        super().__init__(path, layout, hint)
+        self._source = TextFile(source, hint.of_source())
         (lines, filled), (source_lines, source_filled) = map(_count, (self.file, self._source))
         if max(filled, source_filled) > min(lines, source_lines):
             raise InputError(
@@ -32,11 +32,11 @@ class LinePairs(JsonLines):
                 "they must match line for line"
             )
 
-    def _records(self) -> Iterator[tuple[int, dict[str, Any], str | None]]:
+    def _records(self) -> Iterator[Record]:
         pairs = zip(chain(self._source, repeat("")), self.file, strict=False)
         for number, pair in enumerate(pairs, 1):
             source, translation = (line.rstrip("\r\n") for line in pair)
-            yield number, {"line": number, "source": source, "translation": translation}, None
+            yield Record(number, {"line": number, "source": source, "translation": translation})
 
 
 class AlignedFile(RowFile):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from explicitate.core.encodings import Hint
 from explicitate.core.errors import InputError
 from explicitate.core.files import opened
 from explicitate.core.table import column_key
@@ -23,7 +24,7 @@ _TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
 
 
 class Parquet(Rows):
-    def __init__(self, path: Path, layout: Layout) -> None:
+    def __init__(self, path: Path, layout: Layout, hint: Hint) -> None:
         super().__init__(path, layout)
         paths = self._mapped.values()
         self._named = {*paths, *(path.partition(".")[0] for path in paths)}
@@ -56,7 +57,7 @@ class Parquet(Rows):
                 yield _decoded(self._row(f"row {number}", record))
 
     def write(self, additions: Iterable[Addition], columns: Columns, draft: Path) -> None:
-        names = self._output_names(self._schema.names, columns)
+        names = self._output_names(self._schema.names, columns, self)
         fields = {name: f.with_name(name) for name, f in zip(names, self._schema, strict=True)}
         fields |= {n: pa.field(n, _TYPES.get(kind, pa.string())) for n, kind in columns.items()}
         # What pandas or datasets noted of a column would be wrong under another name.

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from explicitate.core.encodings import Hint
 from explicitate.core.files import write_text
 from explicitate.core.table import FORMULA_STARTS, Line, column_key, read_table
 from explicitate.formats.base import Layout
@@ -15,10 +16,10 @@ _DIALOGUE = re.compile(r"-\s*[^\W\d]")
 
 
 class Delimited(Rows):
-    def __init__(self, path: Path, layout: Layout) -> None:
+    def __init__(self, path: Path, layout: Layout, hint: Hint) -> None:
         super().__init__(path, layout)
         names = [self._mapped.get(field, field) for field in ("translation", "source")]
-        self._table = read_table(path, list(filter(None, names)), prose=True)
+        self._table = read_table(path, list(filter(None, names)), hint, prose=True)
 
     def __iter__(self) -> Iterator[Row]:
         return (self._read(line) for line in self._table if _is_filled(line))
@@ -35,7 +36,7 @@ class Delimited(Rows):
     def _lines(self, additions: Iterator[Addition], columns: Columns) -> Iterator[str]:
         table = self._table
         end = "\r\n" if next(iter(table.file)).endswith("\r\n") else "\n"
-        names = self._output_names(table.header, columns)
+        names = self._output_names(table.header, columns, self)
         added = [name for name in columns if name not in names]
         header = [o if column_key(o) == n else n for o, n in zip(table.header, names, strict=True)]
         places = {name: [*names, *added].index(name) for name in columns}

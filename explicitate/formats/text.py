@@ -14,7 +14,7 @@ _PIECE_CHARACTERS = 4000
 
 class PlainText:
     def __init__(self, path: Path, defaults: Defaults) -> None:
-        self._file, self._defaults = TextFile(path), defaults
+        self._file, self._defaults = TextFile(path, defaults.settings.encoding_hint), defaults
 
     @property
     def segments(self) -> Iterator[Segment | Unreadable]:

@@ -3,12 +3,13 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock
 
+from explicitate.core.encodings import Hint
 from explicitate.core.errors import InputError
 from explicitate.core.files import creating, replacing
 from explicitate.core.locale import Locale
@@ -52,27 +53,28 @@ class Glossary:
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
-        return cls(rule for path in glossaries(settings) for rule in cls.read(path))
+        hint = settings.encoding_hint
+        return cls(rule for path in glossaries(settings) for rule in cls.read(path, hint))
 
     def amend(self, settings: Settings, rule: Rule, *, remove: bool = False) -> Rule | None:
         """Save a rule, or remove it. Returns the rule that the file had in its place."""
-        path = glossary_path(settings)
+        path, hint = glossary_path(settings), settings.encoding_hint
         settings.home.mkdir(parents=True, exist_ok=True)
         with FileLock(settings.home / "glossary.lock"):
             if not path.exists():
                 with creating(path):
                     path.write_text(_HEADER, encoding="utf-8-sig")
-            earlier = next((old for old in self.read(path) if old.key == rule.key), None)
-            table = read_table(path, ["term"])
+            earlier = next((old for old in self.read(path, hint) if old.key == rule.key), None)
+            table = _table(path, hint)
             with replacing(path.resolve()) as draft:
                 table.file.write(_amended(table, rule, remove), draft)
         self._rules = self.open(settings)._rules
         return earlier
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: Path, hint: Hint | None = None) -> Self:
         """A table with the columns `term`, and any of `rule`, `gloss` and `audience`."""
-        table = read_table(path, ["term"])
+        table = _table(path, hint)
         rules: dict[tuple[str, Locale | None], Rule] = {}
         for line, cells in table.rows:
             row = _record(table, cells)
@@ -117,6 +119,15 @@ def check_cells(rule: Rule) -> Rule:
     if any(cell.startswith(FORMULA_STARTS) for cell in (rule.term, rule.gloss or "")):
         raise InputError("A spreadsheet would take that for a formula: begin it with a letter.")
     return rule
+
+
+def _table(path: Path, hint: Hint | None) -> Table:
+    """In TSV a tab is never text, so a last column without a name can only be the audience."""
+    table = read_table(path, ["term"], hint)
+    may_be_unnamed = table.delimiter == "\t" and "audience" not in map(column_key, table.header)
+    if may_be_unnamed and any(line.problem for line in table):
+        return replace(table, header=[*table.header, "audience"])
+    return table
 
 
 def _record(table: Table, cells: list[str]) -> dict[str, str]:

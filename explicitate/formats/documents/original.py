@@ -79,10 +79,12 @@ class Original(ABC):
             raise InputError(f"{self.path} is over {MAX_BYTES // 10**6} MB: split it")
         # An editor that saves a file as UTF-8 leaves its old declaration in it.
         is_utf8 = not data.isascii() and data.decode(errors="ignore").encode() == data
-        if self.declaration and not is_utf8 and (named := self.declaration.search(data, 0, 4096)):
+        hint = self.defaults.settings.encoding_hint
+        named = self.declaration and self.declaration.search(data, 0, 4096)
+        if named and not (is_utf8 or hint.encoding):
             with suppress(LookupError, UnicodeError):
                 encoding = codecs.lookup(named[1].decode()).name
                 if not encoding.startswith("utf"):
                     return data.decode(encoding), encoding, ""
-        text = TextFile(self.path)
+        text = TextFile(self.path, hint)
         return text.read(), text.encoding, text.bom
