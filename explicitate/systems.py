@@ -4,11 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from explicitate.core.result import Result
-from explicitate.core.segment import Segment, batches
+from explicitate.core.segment import Segment, Span, batches
 from explicitate.core.settings import Settings
 from explicitate.knowledge.base import KnowledgeBase
+from explicitate.languages.identification import is_plainly_not
 from explicitate.llm.protocol import LanguageModel
 from explicitate.tools.align import Aligner
 from explicitate.tools.translate import translate
@@ -27,12 +29,40 @@ def build_system(
     elif settings.system == "rules":
         from explicitate.classifier.rules import Rules
 
-        return partial(_translating_first, Rules(knowledge, settings), None, settings.batch_size)
+        system = partial(_in_readers_language, Rules(knowledge, settings))
+        return partial(_translating_first, system, None, settings.batch_size)
     else:
         from explicitate.agents.explicitator.graph import ExplicitatorAgent
 
         system = ExplicitatorAgent(model, knowledge, aligner, settings)
+    system = partial(_in_readers_language, system)
     return partial(_translating_first, system, model, settings.batch_size)
+
+
+def _in_readers_language(system: System, segments: Iterable[Segment]) -> Iterator[Result]:
+    """Any other passage is left alone, as its glosses would be in the wrong language."""
+    refusals: deque[Result | None] = deque()
+
+    def checked() -> Iterator[Segment]:
+        for segment in segments:
+            refusals.append(refusal := _refusal(segment))
+            yield replace(segment, translation="", source="") if refusal else segment
+
+    for result in system(checked()):
+        yield refusals.popleft() or result
+
+
+def _refusal(segment: Segment) -> Result | None:
+    text, readers, origin = segment.translation, segment.audience.locale, segment.source_locale
+    spans = sorted([Span(0, 0), *segment.protected, Span(len(text), len(text))])
+    editable = " ".join(text[a.end : b.start] for a, b in pairwise(spans))
+    if not is_plainly_not(editable, readers.language, origin.language if origin else None):
+        return None
+    return Result.failed(
+        text,
+        f"the passage is not in {readers.language_name}, the readers' language: "
+        "name its language with --audience, or give it as the source to have it translated",
+    )
 
 
 def _translating_first(

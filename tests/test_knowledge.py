@@ -118,3 +118,9 @@ def test_parts_follow_a_changed_label_and_put_the_best_known_first():
     store.put([Entity(id="Q2", labels={"en": "Summer Palace"})])
     assert store.ids_with_part("Varnac", 5) == ["Q1"]
     assert store.ids_with_stems(["odil", "varna"], 3, 5) == ["Q1"]
+
+
+def test_a_tsv_glossary_need_not_name_its_audience_column(tmp_path):
+    (tmp_path / "g.tsv").write_text("term\tgloss\nBrenac\ta spa\nBrenac\tKurort\tde\n")
+    glossary = Glossary.read(tmp_path / "g.tsv")
+    assert [glossary.rule("Brenac", Locale(c)).gloss for c in ("en", "de")] == ["a spa", "Kurort"]

@@ -10,11 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explicitate import InputError
+from explicitate import InputError, formats
 from explicitate.core import files
+from explicitate.core.settings import Settings
 from explicitate.core.table import read_table
 from explicitate.formats import open_rows, parquet
-from explicitate.formats.base import Layout
+from explicitate.formats.base import Defaults, Layout
+from tests.formats.scripted import File
 from tests.world import explicitator
 
 BEFORE, AFTER = "Zoë met Varnac.", "Zoë met the French painter Varnac."
@@ -192,3 +194,81 @@ def test_limits_are_enforced(run, monkeypatch):
         run("a.jsonl", lines({"translation": "a"}, "a" * 20_000_001))
     with pytest.raises(InputError, match="not a sound Parquet file"):
         run("a.parquet", "translation\n")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet"])
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"text": "my notes", "edits": "3 by Ada", "error": "typo"},
+        {"text": BEFORE, "edits": "[]"},
+        {"text": "Corrected by hand.", "edits": "[]", "skipped": "[]"},
+        {"text": BEFORE, "edits": "[]", "skipped": "[]", "error": "wrong tense"},
+    ],
+)
+def test_a_users_own_fields_are_kept(run, name, own):
+    row = {"translation": BEFORE, **own}
+    contents = {"a.jsonl": lines(row), "a.csv": f"{','.join(row)}\n{','.join(row.values())}\n"}
+    (output,) = open_rows(run(name, contents.get(name) or pa.Table.from_pylist([row])), Layout())
+    assert {field: output.fields[f"input_{field}"] for field in own} == own
+    assert output.fields["text"] == AFTER
+
+
+def test_json_values_pass_through_as_written(run):
+    numbers = '"p": 1.10, "q": [1e400,{"r":-0.0E0}], "s": 0.12345678901234567890'
+    members = f'{numbers}, "translation": "{BEFORE}"'
+    assert run("a.jsonl", f"{{{members}}}").read_text().startswith(f'{{{members}, "text": ')
+
+
+def test_a_field_given_twice_is_not_lost(run):
+    twice = '{"translation": "a", "Translation": "b"}'
+    row, _ = json_rows(run("a.jsonl", lines(twice, {"translation": BEFORE})))
+    assert (row["input_line"], row["error"]) == (
+        twice,
+        'line 1: two fields are named "translation"',
+    )
+
+
+@pytest.mark.parametrize("column", ["Target", "tgt", "target_text", "MT"])
+def test_a_translation_under_a_usual_name_is_used(run, column):
+    (row,) = csv_rows(run("a.csv", f"source,{column}\nZoë vit Varnac.,{BEFORE}\n"))
+    assert (row[column], row["text"]) == (BEFORE, AFTER)
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (f"id,source,anglais\n1,Zoë vit Varnac.,{BEFORE}\n", "pass --translation-column anglais"),
+        ("source,en-US\nOuvrir,Open\n", "pass --translation-column en-us"),
+        (f"source,target,mt\nZoë vit Varnac.,{BEFORE},{BEFORE}\n", "may be target or mt"),
+    ],
+)
+def test_any_other_column_that_may_be_one_is_asked_about(home, run, tmp_path, table, message):
+    with pytest.raises(InputError, match=message):
+        run("a.csv", table)
+    defaults = Defaults.of(Settings.load(), Layout({"translation": ""}))
+    (segment,) = formats.read(tmp_path / "a.csv", defaults).segments
+    assert segment.needs_translation
+
+
+def test_ids_and_labels_are_no_translations(tmp_path):
+    file = File(
+        tmp_path / "a.csv", "id,source,target,genre\nnews-0001,Zoë vit Varnac.,en,fiction\n"
+    )
+    assert file.segments[0].needs_translation
+
+
+def test_run_takes_strings_and_refuses_what_is_no_list_of_rows(home):
+    agent = explicitator(home)
+    assert agent.run([BEFORE])[0].text == AFTER
+    for rows in (BEFORE, {"translation": BEFORE}, None, [3]):
+        with pytest.raises(InputError, match=r"a list of rows|not int"):
+            agent.run(rows)
+
+
+def test_a_passage_in_another_language_is_left_alone_and_says_so(home):
+    french = "Zoë a vu Varnac dans la rue, à 12 km de chez elle."
+    quoted = f"She said “{french}” and walked 12 km."
+    refused, kept = explicitator(home, system="rules").run([french, quoted])
+    assert (refused.text, refused.edits, kept.error) == (french, [], None)
+    assert refused.error.startswith("the passage is not in English, the readers' language")

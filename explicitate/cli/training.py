@@ -36,7 +36,11 @@ class Pool(NamedTuple):
 
 def read_pool(path: Path, defaults: Defaults, column: str, size: int = 0) -> Pool:
     """Every label, and a sample of the other pairs that is the same on every run."""
-    bitext = Bitext(formats.open_rows(path, defaults.layout, defaults.settings.encoding_hint), defaults, partial(_labelled, column))
+    bitext = Bitext(
+        formats.open_rows(path, defaults.layout, defaults.settings.encoding_hint),
+        defaults,
+        partial(_labelled, column),
+    )
     labels = {pair: label for pair, label in filter(None, bitext) if label}
     if not labels and column != LABEL_COLUMN:
         raise InputError(f"{path} has no labels in a column named {column}")

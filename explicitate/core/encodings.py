@@ -9,6 +9,7 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from explicitate.core.errors import InputError
+from explicitate.core.locale import Locale
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +27,8 @@ CODE_PAGES = {
     "cp874": "th",
     "cp932": "ja",
     "cp949": "ko",
-    "cp950": "zh",
-    "gb18030": "zh",
+    "cp950": "zh zh-HK zh-MO zh-TW",
+    "gb18030": "zh zh-CN zh-SG",
 }
 """What Windows saves each language in. The others are `WESTERN`."""
 
@@ -41,8 +42,8 @@ class Hint(NamedTuple):
     """What the run knows of a file that is not Unicode."""
 
     encoding: str | None = None
-    language: str = "en"
-    other: str | None = None
+    language: Locale = Locale("en")
+    other: Locale | None = None
     """The language that it was translated from, or is to be translated into."""
 
     @property
@@ -110,5 +111,8 @@ def _is_utf8(sample: bytes, *, may_be_damaged: bool) -> bool:
     return "\0" not in wide and strays <= may_be_damaged * len(wide) / 2
 
 
-def _code_pages(language: str) -> list[str]:
-    return [page for page, codes in CODE_PAGES.items() if language in codes.split()] or [WESTERN]
+def _code_pages(locale: Locale) -> list[str]:
+    for tag in (str(locale), locale.language):
+        if pages := [page for page, tags in CODE_PAGES.items() if tag in tags.split()]:
+            return pages
+    return [WESTERN]

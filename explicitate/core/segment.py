@@ -11,6 +11,8 @@ from explicitate.core.locale import Audience, Locale
 from explicitate.core.taxonomy import Placement
 
 MAX_CHARACTERS = 1_000_000
+LONG_WORD = 14
+"""The longest added word that a part's budget allows for, where lines are wrapped."""
 
 _Item = TypeVar("_Item")
 
@@ -50,6 +52,11 @@ class Budget(NamedTuple):
 
     span: Span
     characters: int
+
+    @staticmethod
+    def surcharge(added: str) -> int:
+        """What a longer word costs besides: the line before it may end that much earlier."""
+        return max([LONG_WORD, *map(len, added.split())]) - LONG_WORD
 
 
 @dataclass(frozen=True, slots=True)

@@ -126,8 +126,8 @@ class Settings(BaseSettings):
 
     @property
     def encoding_hint(self) -> Hint:
-        origin = self.source_locale and Locale.parse(self.source_locale).language
-        return Hint(self.encoding, Locale.parse(self.audience).language, origin)
+        origin = Locale.parse(self.source_locale) if self.source_locale else None
+        return Hint(self.encoding, Locale.parse(self.audience), origin)
 
     @property
     def config_path(self) -> Path:

@@ -102,7 +102,9 @@ class Table:
                 again = swallowed[-1:]
 
 
-def read_table(path: Path, columns: Collection[str], hint: Hint | None = None, *, prose: bool = False) -> Table:
+def read_table(
+    path: Path, columns: Collection[str], hint: Hint | None = None, *, prose: bool = False
+) -> Table:
     """The header is the first line that names one of `columns`, and it shows the delimiter.
 
     Most programs write TSV with no quoting. So with `prose`, its quotation marks count as text

@@ -25,7 +25,9 @@ def _is_ours(row: Mapping[str, Any], added: Mapping[str, type]) -> bool:
         lists = {name: _objects(row.get(name)) for name, kind in added.items() if kind is list}
         if "edits" not in lists:
             return True
-        text = apply_edits(str(row.get("translation", "")), map(Edit.model_validate, lists["edits"]))
+        text = apply_edits(
+            str(row.get("translation", "")), map(Edit.model_validate, lists["edits"])
+        )
     except (ValueError, RecursionError):
         return False
     # A reviewer may have corrected the text since.

@@ -22,7 +22,7 @@ class Record(NamedTuple):
     number: int
     values: dict[str, Any]
     written: Mapping[str, str] = {}
-    """Each value as the file spells it. Parsing would turn 1.10 into 1.1, and round long numbers."""
+    """Each value as the file spells it. Parsing turns 1.10 into 1.1, and rounds long numbers."""
     problem: str | None = None
 
 

@@ -104,7 +104,9 @@ class Rows(ABC):
             fields["doc"] = _ONE_DOCUMENT
         return Row(place, fields, problem)
 
-    def _output_names(self, names: Collection[str], columns: Columns, rows: Iterable[Row]) -> list[str]:
+    def _output_names(
+        self, names: Collection[str], columns: Columns, rows: Iterable[Row]
+    ) -> list[str]:
         """The file's names in the output. One that is among `columns` is to be filled."""
         keys = [column_key(name) for name in names]
         added = {name: kind for name, kind in columns.items() if name not in FIELDS}
@@ -124,9 +126,10 @@ def own_hint(rows: Rows, hint: Hint) -> Hint:
     """The first row may name its languages, or hold only the source."""
     first = next(iter(rows), None)
     fields = first.fields if first else {}
-    for name, part in (("audience", "language"), ("from", "other")):
-        with suppress(InputError):
-            hint = hint._replace(**{part: _locale(str(fields.get(name, ""))).language})
+    with suppress(InputError):
+        hint = hint._replace(language=_locale(str(fields.get("audience", ""))))
+    with suppress(InputError):
+        hint = hint._replace(other=_locale(str(fields.get("from", ""))))
     return hint.of_source() if "source" in fields and not _translations(fields) else hint
 
 

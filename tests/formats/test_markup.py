@@ -45,7 +45,7 @@ def test_markdown_changes_only_in_its_prose(tmp_path, marked):
         "<p><em>Read «La\r\n   Vigie»</em><p title='La Vigie'>😀 «La <!-- x -->Vigie»",
         "<title>La Vigie</title><script>'<p>La Vigie'</script><h1>La Vigie</h1>«La Vigie» &c",
         "<p translate=no>La Vigie<p>«La Vigie»<pre>La Vigie</pre><code>La Vigie</code>",
-        "<body class=notranslate><table><tr><th>La Vigie<td>«La Vigie»<td>La<td>Vigie</table>",
+        "<body><table><tr><th>La Vigie<td>«La Vigie»<td>La<td>Vigie</table>",
         "<svg><path/><text>La Vigie</text></svg><nav><p>La Vigie</nav><li>«La Vigie»<br/>",
     ],
 )

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explicitate.core.errors import InputError
+from explicitate.core.segment import Budget
 from explicitate.core.taxonomy import Placement
 from tests.formats.scripted import File, add, put
 
@@ -95,14 +96,15 @@ def test_a_new_line_never_begins_with_a_dash(tmp_path):
     )
 
 
-WORDS = st.lists(st.integers(1, 14).map("x".__mul__), min_size=1, max_size=7).map(" ".join)
+WORDS = st.lists(st.integers(1, 30).map("x".__mul__), min_size=1, max_size=7).map(" ".join)
 
 
 @given(st.lists(WORDS.map(lambda line: line[:34].strip()), min_size=1, max_size=2), WORDS)
 def test_whatever_is_within_budget_fits_the_screen(tmp_path, lines, gloss):
     file = File(tmp_path / "a.srt", srt("\n".join(lines) + " Varnac"))
     room = file.segments[0].part_budgets[0].characters
-    added = f" {gloss}"[:room].rstrip()
+    starts = (f" {gloss}"[:size].rstrip() for size in range(room, -1, -1))
+    added = next(start for start in starts if len(start) + Budget.surcharge(start) <= room)
     (cue,) = pysubs2.SSAFile.from_string(file.edited({"Varnac": add(after=added)}))
     shown = cue.plaintext.split("\n")
     assert " ".join(shown) == " ".join(lines) + " Varnac" + added
@@ -169,3 +171,58 @@ def test_the_first_mention_is_the_first_in_time(tmp_path):
     file = File(tmp_path / "a.ass", ASS + second + first)
     assert file.texts == ["We met Varnac."]
     assert file.edited({"Varnac": add("Mme ")}) == ASS + second.replace("Var", "Mme Var") + first
+
+
+def timed(*cues):
+    timing = "00:00:{:02},000 --> 00:00:{:02},000".format
+    return "".join(f"{timing(start, end)}\n{text}\n\n" for start, end, text in cues)
+
+
+RIVER = {"Vourze": add(after=" river")}
+
+
+def test_layers_are_read_once_and_edited_alike(tmp_path):
+    layer = "Dialogue: {},0:00:01.00,0:00:06.00,{},,0,0,0,,{}We crossed{}the Vourze.\n".format
+    content = ASS + layer(0, "Glow", r"{\blur4}", " ") + layer(1, "Default", "", r"\N")
+    file = File(tmp_path / "a.ass", content)
+    assert file.texts == ["We crossed the Vourze."]
+    assert file.edited(RIVER) == content.replace("Vourze", "Vourze river")
+    typeset = content.replace(r"\blur4", r"\pos(1,1)")
+    assert File(tmp_path / "a.ass", typeset).edited(RIVER) == typeset
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
+def test_rolling_lines_are_read_once_and_edited_alike(tmp_path, name):
+    first, second, third = "we crossed the Vourze", "and met Odile", "Varnac at dusk"
+    content = timed(
+        (0, 4, first),
+        (4, 8, f"{first}\n<i>{second}</i>"),
+        (8, 9, second),
+        (9, 14, f"{second}\n{third}"),
+    )
+    file = File(tmp_path / name, content)
+    assert file.texts == [f"{first} {second} {third}"]
+    edited = file.edited(RIVER | {"Odile Varnac": add("Mme ", ", 70,")})
+    for old, new in (("Vourze", "Vourze river"), ("Odile", "Mme Odile"), ("Varnac", "Varnac, 70,")):
+        content = content.replace(old, new)
+    assert edited == content
+
+
+@pytest.mark.parametrize("following", ["we crossed the Vourze at dawn", "the Vourze at dawn"])
+def test_words_that_repeat_as_a_caption_grows_are_left_alone(tmp_path, following):
+    file = File(tmp_path / "a.srt", srt("we crossed the Vourze", following))
+    assert "".join(file.protected).count("Vourze") == 2
+    assert "dawn" not in "".join(file.protected)
+
+
+def test_a_line_said_again_later_is_no_copy(tmp_path):
+    assert len(File(tmp_path / "a.srt", timed((0, 2, "Go!"), (5, 7, "Go!"))).segments) == 2
+
+
+def test_cues_on_screen_together_share_time_and_lines(tmp_path):
+    def rooms(end):
+        file = File(tmp_path / "a.srt", timed((0, end, "We met Varnac."), (0, end, "Where?")))
+        return [room for segment in file.segments for _, room in budgets(segment)]
+
+    assert rooms(2) == [(42 - 20) // 2] * 2
+    assert rooms(9) == [42 - 14, 42 - 6]

@@ -195,3 +195,16 @@ def test_comments_of_an_undeclared_type_are_refused_before_the_run(tmp_path):
     document.save(tmp_path / "a.docx")
     with pytest.raises(InputError, match="broken part"):
         File(tmp_path / "a.docx")
+
+
+def test_no_comment_shares_its_number_with_an_added_footnote(tmp_path):
+    document = docx.Document()
+    for text in ("Ada.", "Varnac."):
+        document.add_comment(document.add_paragraph(text).runs, f"On {text}")
+    document.save(tmp_path / "a.docx")
+    file = File(tmp_path / "a.docx")
+    file.saved({"Varnac": footnote("A painter.")})
+    texts = {str(c.comment_id): c.text for c in docx.Document(file.output).comments}
+    assert not texts.keys() & set(find(file, "//w:footnoteReference/@w:id"))
+    own = [texts[id] for id in find(file, "//w:p/w:r/w:commentReference/@w:id")]
+    assert own == ["On Ada.", "On Varnac."]

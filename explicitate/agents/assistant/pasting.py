@@ -1,26 +1,17 @@
 """Whether pasted text is a translation, its source, or both."""
 
 import re
-from functools import cache
 from itertools import groupby
-from statistics import fmean
-
-import wordfreq
 
 from explicitate.core.locale import Audience, Locale
 from explicitate.core.segment import Segment
+from explicitate.languages.identification import language_of
 
 _SOURCE = r"source(?: text)?|original|src"
 LABEL = re.compile(
     rf"^[ \t]*(?:({_SOURCE})|translation|target|tgt|(?-i:EN|FR|DE|ES|IT|PT|PL))[ \t]*:\s*",
     re.IGNORECASE | re.MULTILINE,
 )
-_WORD = re.compile(r"[^\W\d_]+")
-_SAMPLE_WORDS = 60
-# Their lists need further packages, but their scripts give them away.
-_SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
-_PLAINLY_ITS_OWN = 5.2
-_MARGIN = 0.7
 
 
 def pasted(text: str, audience: Audience, origin: Locale | None) -> Segment:
@@ -31,29 +22,6 @@ def pasted(text: str, audience: Audience, origin: Locale | None) -> Segment:
         code = language_of(source, expected[::-1])
         origin = origin if origin and origin.language == code else Locale(code)
     return Segment(translation, audience, source, origin)
-
-
-def language_of(text: str, expected: list[str]) -> str:
-    """The language in which its words are commonest. The first `expected` one wins a close call."""
-    for code, script in _SCRIPTS.items():
-        if 5 * len(re.findall(script, text)) > len(text):
-            return code
-    words = _WORD.findall(text)
-    # Names show where a text is from, not what it is written in.
-    plain = words[:1] + [word for word in words[1:] if not word.istitle()]
-    words = (plain if len(plain) > 1 else words)[:_SAMPLE_WORDS]
-
-    def score(code: str) -> float:
-        if code not in _listed() or not words:
-            return 0
-        return fmean(wordfreq.zipf_frequency(word, code, "small") for word in words)
-
-    if expected[0] not in {*_listed(), *_SCRIPTS} and score("en") < _PLAINLY_ITS_OWN:
-        return expected[0]  # It has no list to tell it by.
-    if score(expected[0]) >= _PLAINLY_ITS_OWN + _MARGIN:
-        return expected[0]  # The other lists need not be loaded.
-    candidates = [*expected, *sorted(_listed())]
-    return max(candidates, key=lambda code: score(code) + _MARGIN * (code in expected))
 
 
 def _sides(text: str, expected: list[str]) -> tuple[str, str]:
@@ -76,8 +44,3 @@ def _sides(text: str, expected: list[str]) -> tuple[str, str]:
     if len(blocks) == 2 and max(sizes := [len(block) for _, block in blocks]) < 1.6 * min(sizes):
         return dict(blocks)[False], dict(blocks)[True]
     return ("", text) if language_of(text, expected) == expected[0] else (text, "")
-
-
-@cache
-def _listed() -> frozenset[str]:
-    return frozenset(wordfreq.available_languages("small")) - set(_SCRIPTS)

@@ -2,8 +2,7 @@
 
 import html
 import logging
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,9 +12,11 @@ from explicitate.core.result import Result
 from explicitate.core.segment import Segment, Span
 from explicitate.core.taxonomy import INLINE
 from explicitate.formats.base import Defaults
-from explicitate.formats.documents.embedded import HTML, OBJECT, PRINTF, read_embedded
+from explicitate.formats.documents.embedded import HTML, OBJECT, read_embedded
 from explicitate.formats.documents.original import Original
 from explicitate.formats.documents.passage import Passage, Piece, Role, Splice
+from explicitate.formats.documents.scripts import script_of, shifted
+from explicitate.formats.documents.strings import Flags, escapes, read_placeholders
 from explicitate.formats.documents.wording import account
 from explicitate.formats.documents.xmltree import Element, characters
 
@@ -25,22 +26,23 @@ logger = logging.getLogger(__name__)
 _CONTAINERS = {"g", "pc", "mrk", "hi"}
 _OPENERS = {"bpt", "bx", "sc", "sm"}
 _CLOSERS = {"ept", "ex", "ec", "em"}
+# Tracked deletions in Trados and memoQ, and the anchors of notes and index entries.
+_ASIDES = {"x-sdl-deleted", "del", "fnote", "enote", "index", "x-strikethrough"}
+_NO_FLAGS = Flags()
 
 
 class Message:
     """A unit's text, which may itself be HTML or a format string."""
 
-    __slots__ = ("is_html", "is_locked", "is_printf", "passage")
+    __slots__ = ("_escapes", "_room", "is_html", "is_locked", "passage")
 
-    def __init__(
-        self, pieces: Iterable[Piece], *, is_locked: bool = False, is_printf: bool = False
-    ) -> None:
+    def __init__(self, pieces: Iterable[Piece], flags: Flags = _NO_FLAGS) -> None:
         literal = Passage(pieces)
-        self.passage = read_embedded(literal)
-        self.is_locked = is_locked
+        self.passage = read_placeholders(read_embedded(literal), flags)
+        self.is_locked = flags.is_locked
         self.is_html = bool(HTML.search(literal.text))
-        codes = (span.of(self.passage.text) for span in self.passage.protected)
-        self.is_printf = is_printf or any(re.fullmatch(PRINTF, code) for code in codes)
+        self._escapes = escapes(self.passage, flags)
+        self._room = None if flags.length is None else max(flags.length - len(literal.text), 0)
 
     def segment(self, source: "Message | None", template: Segment) -> Segment:
         text = self.passage.text
@@ -49,6 +51,7 @@ class Message:
             translation=text,
             source=source.passage.text if source else "",
             protected=(Span(0, len(text)),) if self.is_locked else self.passage.protected,
+            budget=self._room,
         )
 
     def changes(self, result: Result) -> "Changes":
@@ -61,7 +64,7 @@ class Message:
 
     def _escaped(self, splice: Splice) -> Splice:
         text = html.escape(splice.text, quote=False) if self.is_html else splice.text
-        return splice._replace(text=text.replace("%", "%%") if self.is_printf else text)
+        return splice._replace(text=text.translate(self._escapes))
 
 
 class Changes(NamedTuple):
@@ -95,22 +98,30 @@ def warn_of_untranslated(file: Original, count: int) -> None:
         logger.warning("%s: units left alone for having no translation: %d", file.path, count)
 
 
-def inline(raw: str, element: Element) -> Iterator[Piece]:
-    """The content of an XLIFF `source` or `target`, or of a TMX `seg`."""
+def inline(raw: str, element: Element, locked: Container[str] = ()) -> Iterator[Piece]:
+    """The content of an XLIFF `source` or `target`, or of a TMX `seg`.
+
+    `locked` holds the `mid` of each segment in it that must not change.
+    """
     cursor = element.content_start
     for child in element.children:
         yield from characters(raw, Span(cursor, child.start))
-        yield from _inline_element(raw, child)
+        yield from _inline_element(raw, child, locked)
         cursor = child.end
     yield from characters(raw, Span(cursor, element.content_end))
 
 
-def _inline_element(raw: str, element: Element) -> Iterator[Piece]:
+def _inline_element(raw: str, element: Element, locked: Container[str]) -> Iterator[Piece]:
     kind = element.get("ctype") or element.get("type") or element.get("mtype")
     opens = Role.LINK if kind == "link" else Role.OPEN
-    if element.name in _CONTAINERS:
-        content = list(inline(raw, element))
-        if element.get("translate") == "no" or kind == "protected":
+    if kind in _ASIDES or element.local("tctype") in _ASIDES:
+        yield Piece(element.start, element.end, role=Role.MARKUP)
+    elif element.name in _CONTAINERS:
+        script = script_of(kind.removeprefix("x-"))
+        content = [p._replace(text=shifted(p.text, script)) for p in inline(raw, element, locked)]
+        is_fixed = element.get("translate") == "no" or kind == "protected"
+        is_limited = element.local("sizeRestriction") or element.local("storageRestriction")
+        if is_fixed or is_limited or (kind == "seg" and element.get("mid") in locked):
             yield Piece(element.start, element.end, Passage(content).text or OBJECT, Role.CODE)
         elif kind == "seg":  # What is added must stay within a segment's marks.
             yield from content

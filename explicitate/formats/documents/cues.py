@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
-from explicitate.core.segment import Budget, Span
+from explicitate.core.segment import LONG_WORD, Budget, Span
 from explicitate.core.settings import Settings
 from explicitate.formats.documents.passage import Passage, Piece, Role
 
@@ -18,8 +18,6 @@ _NOT_SPOKEN = re.compile(
 )
 # A dash that began a line would be a new speaker's, and French spaces its punctuation.
 _GAP = re.compile(r"(?<!«)[ \n](?![-‐–—?!:;»])")
-# Lines end between words, so each but the last may fall this far short of its length.
-_LONG_WORD = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +32,41 @@ class Cue:
     """Whether a line break means something, as between two speakers."""
     voice: str = ""
     """A sentence runs on only in the same style and speaker."""
+    is_sign: bool = False
+    is_later_line: bool = False
+    """Whether it is one line of a cue, and not the first."""
 
-    def budgets(self, settings: Settings) -> Iterator[Budget]:
+    @property
+    def words(self) -> str:
+        """The same in each copy, wherever its lines end."""
+        return self.passage.text.replace("\n", " ")
+
+    def lines(self) -> list["Cue"]:
+        """Each as a cue of its own."""
+        parts = groupby(self.passage.pieces, lambda p: p.role is Role.BREAK and p.text == "\n")
+        lines = [Passage(pieces) for is_break, pieces in parts if not is_break]
+        return [
+            replace(
+                self,
+                span=Span(line.pieces[0].start, line.pieces[-1].end),
+                passage=line,
+                has_fixed_lines=True,
+                is_later_line=number > 0,
+            )
+            for number, line in enumerate(line for line in lines if line.has_words)
+        ]
+
+    def budgets(self, readable: int, settings: Settings) -> Iterator[Budget]:
+        """`readable` is how many more characters there is time for."""
         text = self.passage.text
         lines = [Span(*line.span()) for line in re.finditer(".+", text)]
-        readable = int(settings.characters_per_second * (self.end - self.start)) - len(text)
         rooms = [settings.line_length - (line.end - line.start) for line in lines]
         if self.has_fixed_lines or len(lines) > settings.lines:
             for line, room in zip(lines, rooms, strict=True):
                 yield Budget(line, max(min(room, readable // len(lines)), 0))
         else:
-            slack = (settings.lines - 1) * (max(_LONG_WORD, *map(len, _GAP.split(text))) - 1)
+            # Lines end between words, so each but the last may fall short by a word.
+            slack = (settings.lines - 1) * (max(LONG_WORD, *map(len, _GAP.split(text))) - 1)
             rewrapped = settings.lines * settings.line_length - slack - len(text)
             yield Budget(Span(0, len(text)), max(min(readable, max(min(rooms), rewrapped)), 0))
 

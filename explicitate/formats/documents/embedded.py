@@ -4,18 +4,17 @@ import html
 import re
 from collections.abc import Iterator
 
+from explicitate.formats.documents.elements import (
+    BLOCK_ELEMENTS,
+    CODE_ELEMENTS,
+    VOID_ELEMENTS,
+    Elements,
+    Open,
+)
+from explicitate.formats.documents.marks import without_marks
 from explicitate.formats.documents.passage import Passage, Piece, Role
-from explicitate.formats.documents.scripts import script_of, shifted
+from explicitate.formats.documents.scripts import shifted
 
-CODE_ELEMENTS = frozenset({"code", "kbd", "samp", "tt", "var"})
-_BLOCK_NAMES = """
-    address article aside blockquote body caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li main menu
-    nav ol p pre section summary table tbody td tfoot th thead tr ul
-"""
-BLOCK_ELEMENTS = frozenset(_BLOCK_NAMES.split())
-_VOID_NAMES = "area base br col embed hr img input link meta param source track wbr"
-VOID_ELEMENTS = frozenset(_VOID_NAMES.split())
 OBJECT = "{}"
 """How a system sees an image, or a placeholder that has no text."""
 
@@ -40,6 +39,7 @@ HTML = re.compile(
     """,
     re.VERBOSE,
 )
+_ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?""")
 
 
 def protect_code(passage: Passage) -> Passage:
@@ -47,8 +47,19 @@ def protect_code(passage: Passage) -> Passage:
     return passage.reread(Piece(*match.span(), match[0], Role.CODE) for match in matches)
 
 
-def read_embedded(passage: Passage) -> Passage:
-    return protect_code(passage.reread(_marks(passage.text)))
+def read_embedded(passage: Passage, within: Open | None = None) -> Passage:
+    passage = passage.reread(_marks(passage.text, Elements(within)))
+    return protect_code(without_marks(passage))
+
+
+def follow(match: re.Match[str], elements: Elements) -> None:
+    """Open or close the element that a match of `HTML` is a tag of."""
+    name = (match["name"] or "").lower()
+    if name and match["slash"]:
+        elements.close(name)
+    elif name and name not in VOID_ELEMENTS and not match[0].endswith("/>"):
+        attributes = _ATTRIBUTE.findall(match.string, match.end("name"), match.end())
+        elements.open(name, {key.lower(): value.strip("\"'") for key, value in attributes})
 
 
 def tag(name: str, start: int, end: int, *, closes: bool) -> Piece:
@@ -60,18 +71,34 @@ def tag(name: str, start: int, end: int, *, closes: bool) -> Piece:
     return Piece(start, end, role=Role.CLOSE if closes else Role.LINK if name == "a" else Role.OPEN)
 
 
-def _marks(text: str) -> Iterator[Piece]:
-    """The HTML, and the characters that it raises or lowers."""
-    script, cursor = "", 0
+def _marks(text: str, elements: Elements) -> Iterator[Piece]:
+    """The HTML, and the text that it hides, protects, raises or lowers."""
+    cursor = 0
     for match in HTML.finditer(text):
-        if script and not _CODE.search(text, cursor, match.start()):
-            for at in range(cursor, match.start()):
-                if (character := shifted(text[at], script)) != text[at]:
-                    yield Piece(at, at + 1, character)
+        outer = elements.innermost
+        yield from _enclosed(text, cursor, match.start(), outer)
+        follow(match, elements)
         piece, cursor = _html(match), match.end()
-        yield piece._replace(text=shifted(piece.text, script))
-        if named := script_of((match["name"] or "").lower()):
-            script = named if piece.role is Role.OPEN else ""
+        if outer.is_aside or elements.innermost.is_aside:
+            yield Piece(*match.span(), role=Role.MARKUP)
+        elif match["entity"] and outer.is_protected:
+            yield piece._replace(role=Role.CODE)
+        else:
+            yield piece._replace(text=shifted(piece.text, outer.script))
+    yield from _enclosed(text, cursor, len(text), elements.innermost)
+
+
+def _enclosed(text: str, start: int, end: int, parent: Open) -> Iterator[Piece]:
+    if start == end:
+        return
+    if parent.is_aside:
+        yield Piece(start, end, role=Role.MARKUP)
+    elif parent.is_protected:
+        yield Piece(start, end, shifted(text[start:end], parent.script), Role.CODE)
+    elif parent.script and not _CODE.search(text, start, end):
+        for at in range(start, end):
+            if (character := shifted(text[at], parent.script)) != text[at]:
+                yield Piece(at, at + 1, character)
 
 
 def _html(match: re.Match[str]) -> Piece:

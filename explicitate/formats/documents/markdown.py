@@ -12,7 +12,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 from explicitate.core.files import split_lines
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment, Span
-from explicitate.formats.documents.embedded import OBJECT, read_embedded
+from explicitate.formats.documents.elements import Elements
+from explicitate.formats.documents.embedded import HTML, OBJECT, follow, read_embedded
+from explicitate.formats.documents.marks import parts_figures
 from explicitate.formats.documents.original import Original, prose
 from explicitate.formats.documents.passage import Passage, Piece, Role, Splice, scan
 from explicitate.formats.documents.wording import NOTE_MARKER, one_line
@@ -21,6 +23,7 @@ _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*[\r\n]+\S.*?[\r\n](?:\1|\.\.\.)[ \t]*(?:[\r\n]+|\Z)", re.DOTALL
 )
 _SPECIAL = re.compile(r"[\\`*_\[\]<|~$]|&(?=#?\w+;)")
+_UNPARSED = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)")
 _PIPE = re.compile(r"\\\|")
 # A gloss would change a heading's anchor, and a note is itself a gloss.
 _LEFT_ALONE = ("heading_", "footnote_reference_", "thead_")
@@ -32,23 +35,25 @@ class Markdown(Original):
     has_references = True
 
     def read(self) -> Iterator[Segment]:
-        passages = map(read_embedded, self._paragraphs())
-        self._passages = [passage for passage in passages if passage.has_words]
+        self._passages = [passage for passage in self._paragraphs() if passage.has_words]
         return (prose(passage, self.path, self.defaults) for passage in self._passages)
 
     def _paragraphs(self) -> Iterator[Passage]:
         cursor = match.end() if (match := _FRONT_MATTER.match(self.raw)) else 0
         body = self.raw[cursor:]
         lines = list(accumulate(map(len, split_lines(body)), initial=cursor))
-        depth, in_cell = 0, False
+        depth, in_cell, elements = 0, False, Elements()
         for token in _parser().parse(body):
             if token.type.startswith(_LEFT_ALONE):
                 depth += token.nesting
+            elif token.type == "html_block":  # It may open an element around later paragraphs.
+                for match in HTML.finditer(_UNPARSED.sub("", token.content)):
+                    follow(match, elements)
             elif token.type == "inline" and token.map and token.content and not depth:
                 start, end = (lines[line] for line in token.map)
                 content = self._content(token.content, Span(max(cursor, start), end), in_cell)
                 cursor = content.pieces[-1].end
-                yield content.reread(_marks(token))
+                yield read_embedded(content.reread(_marks(token)), elements.innermost)
             in_cell = token.type == "td_open"
 
     def _content(self, content: str, within: Span, in_cell: bool) -> Passage:
@@ -112,7 +117,7 @@ def _recording_end(rule: _Rule) -> _Rule:
 def _marks(block: Token) -> list[Piece]:
     """Whatever in a block's content is not plain text."""
     marks: list[Piece] = []
-    end = 0
+    end, struck = 0, list[tuple[int, int]]()
     for token in block.children or []:
         start = end
         end = token.meta.get("end", start + len(token.content or token.markup))
@@ -123,6 +128,13 @@ def _marks(block: Token) -> list[Piece]:
         elif token.type == "link_close" and block.content[start:end] in {"]", "][]"}:
             # These words are also the link's label, which any change would break.
             marks[first_mark:] = [Piece(link, end, block.content[link + 1 : start], Role.CODE)]
+        elif token.type == "s_open":
+            struck.append((start, len(marks)))
+        elif token.type == "s_close":
+            opener, first_struck = struck.pop()
+            marks[first_struck:] = [Piece(opener, end, role=Role.MARKUP)]
+        elif token.type == "softbreak" and parts_figures(block.content, Span(start, end)):
+            marks.append(Piece(start, end, " ", Role.CODE))
         elif token.type != "text":
             marks.append(Piece(start, end, *_reading(token)))
     return marks

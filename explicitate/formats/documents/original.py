@@ -17,7 +17,6 @@ from explicitate.formats.base import Defaults, Unreadable
 from explicitate.formats.documents.passage import Passage, Splice, spliced
 
 MAX_BYTES = 50_000_000
-MAX_DEPTH = 256
 LINE_END = r"\r\n?|\n"
 
 

@@ -91,6 +91,22 @@ class Passage:
     def has_words(self) -> bool:
         return any(character.isalnum() for character in self.text)
 
+    def is_protected(self, start: int, end: int) -> bool:
+        return any(piece.role is Role.CODE and piece.text for piece in self._between(start, end))
+
+    def tagged(self, role: Role) -> list[Span]:
+        """What each pair of tags encloses, in order."""
+        pairs = (pair for pair in self._partners.items() if self.pieces[pair[0]].role is role)
+        return sorted(
+            Span(self._offsets[opener], self._offsets[closer]) for opener, closer in pairs
+        )
+
+    def doubled_spaces(self) -> Iterator[Span]:
+        """Each space that follows another with only something unseen between them."""
+        for piece, at in zip(self.pieces, self._offsets, strict=False):
+            if piece.role is Role.MARKUP and self.text[at - 1 : at + 1] == "  ":
+                yield Span(at, at + 1)
+
     def reread(self, marks: Iterable[Piece]) -> "Passage":
         """Read a second syntax, such as HTML in a PO string. `marks` are ranges of `text`."""
         pieces: list[Piece] = []

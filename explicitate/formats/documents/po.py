@@ -11,6 +11,7 @@ from explicitate.formats.documents import bilingual
 from explicitate.formats.documents.bilingual import Message
 from explicitate.formats.documents.original import Original
 from explicitate.formats.documents.passage import Passage, Piece, Splice, scan
+from explicitate.formats.documents.strings import Flags
 from explicitate.formats.documents.wording import AUTHOR
 
 _TOKEN = re.compile(
@@ -24,7 +25,6 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:[0-7]{1,3}|x[0-9A-Fa-f]+|.)")
 _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
-_PRINTF_FLAG = re.compile(r"#,.*(?<![\w-])(?:c|objc|python|php|perl|ruby|javascript)-format")
 _CHARSET = r"(?i)Content-Type:[^\n]*?charset=([\w.-]+)"
 
 
@@ -53,9 +53,9 @@ class Po(Original):
                 template = bilingual.template(self.defaults, *tags)
                 continue
             untranslated += not any(entry.translations.values())
-            is_printf = any(map(_PRINTF_FLAG.match, entry.comments))
+            flags = Flags.parse(c[2:] for c in entry.comments if c.startswith(("#,", "#=")))
             for key, pieces in entry.translations.items():
-                message = Message(pieces, is_printf=is_printf)
+                message = Message(pieces, flags)
                 if message.passage.has_words:
                     self._messages.append((entry, message))
                     plural = key != "msgstr[0]" and entry.strings.get("msgid_plural")
@@ -93,10 +93,7 @@ class Po(Original):
         for (entry, message), result in zip(self._messages, results, strict=True):
             changes = message.changes(result)
             for splice in changes.splices:
-                text = re.sub(r'["\\]', r"\\\g<0>", splice.text)
-                if any("python-brace-format" in comment for comment in entry.comments):
-                    text = re.sub(r"[{}]", r"\g<0>\g<0>", text)
-                yield splice._replace(text=text)
+                yield splice._replace(text=re.sub(r'["\\]', r"\\\g<0>", splice.text))
             notes += [Splice(entry.start, entry.start, self._comment(n)) for n in changes.notes]
         yield from dict.fromkeys(notes)
 

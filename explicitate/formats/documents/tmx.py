@@ -10,6 +10,8 @@ from explicitate.formats.documents import bilingual, xmltree
 from explicitate.formats.documents.bilingual import Message, inline
 from explicitate.formats.documents.original import Original
 from explicitate.formats.documents.passage import Splice
+from explicitate.formats.documents.restrictions import is_approved
+from explicitate.formats.documents.strings import Flags
 from explicitate.formats.documents.wording import AUTHOR
 from explicitate.formats.documents.xmltree import Element, indent, markup
 
@@ -29,14 +31,20 @@ class Tmx(Original):
         source, targets = self._direction(sorted(tags), origin.lower())
         template = cache(partial(bilingual.template, self.defaults, source))
         self._targets: list[tuple[Element, Message]] = []
-        for variants in units:
+        for unit, variants in zip(body.all("tu"), units, strict=True):
+            flags = Flags(is_locked=self._is_signed_off(unit))
             for tag in filter(variants.__contains__, targets):
-                message = Message(inline(self.raw, variants[tag]))
+                message = Message(inline(self.raw, variants[tag]), flags)
                 if message.passage.has_words:
                     self._targets.append((variants[tag], message))
                     seg = variants.get(source)
                     original = Message(inline(self.raw, seg)) if seg else None
                     yield message.segment(original, template(tag))
+
+    def _is_signed_off(self, unit: Element) -> bool:
+        """As Trados exports it."""
+        levels = (prop for prop in unit.all("prop") if prop.get("type") == "x-ConfirmationLevel")
+        return any(is_approved(self.raw[p.content_start : p.content_end].strip()) for p in levels)
 
     def _direction(self, tags: list[str], origin: str) -> tuple[str, list[str]]:
         """The source's tag, and the targets': those in the readers' language, or the only other."""

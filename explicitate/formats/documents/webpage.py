@@ -11,20 +11,20 @@ from explicitate.core.errors import InputError
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment, Span
 from explicitate.formats.documents import embedded
-from explicitate.formats.documents.embedded import BLOCK_ELEMENTS, CODE_ELEMENTS, VOID_ELEMENTS
-from explicitate.formats.documents.original import MAX_DEPTH, Original, prose
+from explicitate.formats.documents.elements import (
+    BLOCK_ELEMENTS,
+    MAX_DEPTH,
+    VOID_ELEMENTS,
+    Elements,
+    Open,
+)
+from explicitate.formats.documents.marks import parts_figures, without_marks
+from explicitate.formats.documents.original import Original, prose
 from explicitate.formats.documents.passage import Passage, Piece, Role, Splice, scan
-from explicitate.formats.documents.scripts import script_of, shifted
+from explicitate.formats.documents.scripts import shifted
 from explicitate.formats.documents.wording import AUTHOR, NOTE_MARKER, one_line
 
-_NOT_PROSE = re.compile(
-    "script|style|title|template|svg|math|pre|textarea|iframe|noscript|rt|rp"
-    "|h[1-6]|th|nav|button|select|label"
-)
-_NOTE_ROLES = {"doc-footnote", "doc-endnote", "doc-endnotes"}
-_OPTIONAL_END = {"p", "li", "dt", "dd", "tr", "td", "th", "option", "rt", "rp"}
 _SYNTAX = re.compile(rf"{embedded.ENTITY}|[ \t\r\n\f]{{2,}}|[\t\r\n\f]")
-_ALIGNMENT = re.compile(r"vertical-align\s*:\s*(\w+)")
 _NOTE_ID = f"{AUTHOR}-note"
 
 
@@ -33,13 +33,6 @@ class _Event(NamedTuple):
     kind: str
     name: str = ""
     attributes: dict[str, str | None] | None = None
-
-
-class _Open(NamedTuple):
-    name: str
-    is_prose: bool
-    is_protected: bool
-    script: str = ""
 
 
 class _Events(HTMLParser):
@@ -86,45 +79,44 @@ class WebPage(Original):
         if self.raw.isascii() and self.encoding == "utf_8" and not self.bom:
             self.encoding = "ascii"  # Nothing may tell a browser that it is UTF-8.
         self._notes_at = len(self.raw)
-        passages = (embedded.protect_code(Passage(pieces)) for pieces in self._blocks())
+        passages = map(embedded.protect_code, map(without_marks, map(Passage, self._blocks())))
         self._passages = [passage for passage in passages if passage.has_words]
         return (prose(passage, self.path, self.defaults) for passage in self._passages)
 
     def _blocks(self) -> Iterator[list[Piece]]:
-        stack = [_Open("", is_prose=True, is_protected=False)]
+        elements = Elements()
         pieces: list[Piece] = []
         for event, following in pairwise(_Events(self.raw).events):
             if event.start >= len(self.raw):
                 break
             span = Span(event.start, min(following.start, len(self.raw)))
-            was_prose = stack[-1].is_prose
-            self._follow(event, stack)
+            outer = elements.innermost
+            self._follow(event, elements)
+            inner = elements.innermost
             if event.name in BLOCK_ELEMENTS:
                 yield pieces
                 pieces = []
-            elif was_prose and stack[-1].is_prose:
-                pieces += self._pieces(event, span, stack[-1])
-            elif was_prose and event.name not in {"script", "style", "rt", "rp"}:
-                is_note = (event.attributes or {}).get("role") == "doc-noteref"
-                pieces.append(Piece(*span, NOTE_MARKER if is_note else embedded.OBJECT, Role.CODE))
+            elif outer.is_aside or not outer.is_prose:
+                continue
+            elif ((event.attributes or {}).get("id") or "").startswith(_NOTE_ID) and inner.is_aside:
+                pieces.append(Piece(*span, NOTE_MARKER, Role.CODE))
+            elif inner.is_aside:
+                pieces.append(Piece(*span, role=Role.MARKUP))
+            elif inner.is_prose:
+                pieces += self._pieces(event, span, inner)
+            else:
+                pieces.append(Piece(*span, embedded.OBJECT, Role.CODE))
         yield pieces
 
-    def _follow(self, event: _Event, stack: list[_Open]) -> None:
-        """Keep `stack` as the open elements."""
+    def _follow(self, event: _Event, elements: Elements) -> None:
         if event.kind == "end":
-            names = [element.name for element in stack]
-            if event.name in names:
-                del stack[len(names) - 1 - names[::-1].index(event.name) :]
+            elements.close(event.name)
             if event.name in {"body", "html"}:
                 self._notes_at = min(self._notes_at, event.start)
-        elif event.kind == "start":
-            while _ends(event.name, stack[-1].name):
-                stack.pop()
-            if len(stack) > MAX_DEPTH:
-                raise InputError(f"{self.line(event.start)} is nested over {MAX_DEPTH} deep")
-            stack.append(_opened(event, stack[-1]))
+        elif event.kind == "start" and not elements.open(event.name, event.attributes or {}):
+            raise InputError(f"{self.line(event.start)} is nested over {MAX_DEPTH} deep")
 
-    def _pieces(self, event: _Event, span: Span, parent: _Open) -> Iterator[Piece]:
+    def _pieces(self, event: _Event, span: Span, parent: Open) -> Iterator[Piece]:
         if event.kind == "text":
             for piece in scan(self.raw, span, _SYNTAX, _character):
                 role = Role.CODE if parent.is_protected else piece.role
@@ -154,31 +146,11 @@ class WebPage(Original):
             yield Splice(self._notes_at, self._notes_at, section)
 
 
-def _ends(name: str, open_name: str) -> bool:
-    """Whether a start tag ends an element whose own end tag may be left out."""
-    if open_name == "p":
-        return name in BLOCK_ELEMENTS
-    if open_name in {"td", "th"}:
-        return name in {"td", "th", "tr"}
-    return open_name in _OPTIONAL_END and (name == open_name or {name, open_name} == {"dt", "dd"})
-
-
-def _opened(event: _Event, parent: _Open) -> _Open:
-    attributes = event.attributes or {}
-    is_aside = attributes.get("role") in {*_NOTE_ROLES, "doc-noteref"} or "hidden" in attributes
-    is_prose = parent.is_prose and not is_aside and not _NOT_PROSE.fullmatch(event.name)
-    # On the whole page, this only keeps browsers from offering to translate it.
-    is_marked = event.name not in {"html", "body"} and (
-        attributes.get("translate") == "no" or "notranslate" in (attributes.get("class") or "")
-    )
-    is_protected = parent.is_protected or is_marked or event.name in CODE_ELEMENTS
-    aligned = _ALIGNMENT.search((attributes.get("style") or "").lower())
-    script = script_of(aligned[1] if aligned else event.name) or parent.script
-    return _Open(event.name, is_prose, is_protected, "" if event.name in BLOCK_ELEMENTS else script)
-
-
 def _character(match: re.Match[str]) -> Piece:
-    return Piece(*match.span(), html.unescape(match[0]) if match[0][0] == "&" else " ")
+    if match[0].startswith("&"):
+        return Piece(*match.span(), html.unescape(match[0]))
+    is_fixed = parts_figures(match.string, Span(*match.span()))
+    return Piece(*match.span(), " ", Role.CODE if is_fixed else Role.TEXT)
 
 
 def _escape(text: str) -> str:

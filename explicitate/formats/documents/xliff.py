@@ -1,4 +1,4 @@
-"""XLIFF 1.2 and 2.x. Each `file` is a document."""
+"""XLIFF 1.2 and 2.x, also as Trados and memoQ write it. Each `file` is a document."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,21 +8,42 @@ from typing import NamedTuple
 from explicitate.core.errors import InputError
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
-from explicitate.formats.documents import bilingual, xmltree
+from explicitate.formats.documents import bilingual, restrictions, xmltree
 from explicitate.formats.documents.bilingual import Message, inline
 from explicitate.formats.documents.original import Original
-from explicitate.formats.documents.passage import Splice
+from explicitate.formats.documents.passage import Passage, Splice
+from explicitate.formats.documents.strings import Flags
 from explicitate.formats.documents.wording import AUTHOR
 from explicitate.formats.documents.xmltree import Element, indent, markup
 
 _NEW = {"new", "needs-translation", "initial"}
-_APPROVED = {"final", "signed-off"}
 
 
 class _Target(NamedTuple):
     unit: Element
     element: Element
     message: Message
+
+
+class _Scope(NamedTuple):
+    """What an element inherits."""
+
+    template: Segment
+    profiles: Element | None
+    sizes: dict[str, str]
+    is_translatable: bool = True
+    is_closed: bool = False
+
+    def within(self, element: Element) -> "_Scope":
+        # A reader sees only one of a plural's forms.
+        is_plural = "plurals" in element.get("restype")
+        translate = element.local("translate")
+        return self._replace(
+            template=replace(self.template, doc=None) if is_plural else self.template,
+            sizes=self.sizes | restrictions.sizes(element),
+            is_translatable=translate != "no" if translate else self.is_translatable,
+            is_closed=self.is_closed or restrictions.is_closed(element),
+        )
 
 
 class Xliff(Original):
@@ -41,24 +62,34 @@ class Xliff(Original):
             template = replace(
                 bilingual.template(self.defaults, source, target), doc=f"{self.path.name}#{number}"
             )
-            yield from self._walk(file, template, is_locked=False)
+            yield from self._walk(file, _Scope(template, file.first("profiles"), {}))
         bilingual.warn_of_untranslated(self, self._untranslated)
 
-    def _walk(self, element: Element, template: Segment, is_locked: bool) -> Iterator[Segment]:
-        if translate := element.get("translate"):
-            is_locked = translate == "no"
-        if "plurals" in element.get("restype"):  # A reader sees only one of the forms.
-            template = replace(template, doc=None)
+    def _walk(self, element: Element, scope: _Scope) -> list[Segment]:
+        scope, segments = scope.within(element), []
         if element.name == "trans-unit":
-            yield from self._pair(element, element, template, is_locked)
+            segments += self._pair(element, element, scope)
         for segment in element.all("segment"):
-            yield from self._pair(element, segment, template, is_locked)
+            segments += self._pair(element, segment, scope.within(segment))
         for child in element.all("body", "group", "trans-unit", "unit"):
-            yield from self._walk(child, template, is_locked)
+            segments += self._walk(child, scope)
+        for limit in restrictions.limits(element, scope.sizes, scope.profiles):
+            share = limit.room("".join(self._texts(element))) // max(len(segments), 1)
+            segments = [
+                s if s.budget is not None and s.budget < share else replace(s, budget=share)
+                for s in segments
+            ]
+        return segments
 
-    def _pair(
-        self, unit: Element, pair: Element, template: Segment, is_locked: bool
-    ) -> Iterator[Segment]:
+    def _texts(self, element: Element) -> Iterator[str]:
+        """All that counts towards a limit: each target or, where there is none, its source."""
+        if (shown := element.first("target") or element.first("source")) is not None:
+            yield Passage(inline(self.raw, shown)).text
+        for child in element.all("group", "unit", "segment", "ignorable"):
+            yield from self._texts(child)
+
+    def _pair(self, unit: Element, pair: Element, scope: _Scope) -> Iterator[Segment]:
+        template, is_locked = scope.template, scope.is_closed or not scope.is_translatable
         source, target = pair.first("source"), pair.first("target")
         state = (target and target.get("state")) or pair.get("state")
         text = self._content(target)
@@ -66,20 +97,16 @@ class Xliff(Original):
         if target is None or not text or (state in _NEW and text == self._content(source)):
             self._untranslated += not is_locked
             return
-        is_locked = (
-            is_locked
-            or unit.get("approved") == "yes"
-            or state in _APPROVED
-            or any(marker.get("translate") == "no" for marker in target.all("sm"))
-        )
-        message = Message(inline(self.raw, target), is_locked=is_locked)
+        flags = Flags.parse([unit.get("weblate-flags")])
+        is_marked = any(marker.get("translate") == "no" for marker in target.all("sm"))
+        if is_locked or is_marked or restrictions.is_closed(target):
+            flags = flags._replace(is_locked=True)
+        message = Message(inline(self.raw, target, restrictions.closed_segments(unit)), flags)
         if not message.passage.has_words:
             return
         if language := target.get("xml:lang"):
             audience = bilingual.template(self.defaults, "", language).audience
             template = replace(template, audience=audience)
-        if unit.get("size-unit") == "char" and (width := unit.get("maxwidth")).isdecimal():
-            template = replace(template, budget=max(int(width[:9]) - len(message.passage.text), 0))
         self._targets.append(_Target(unit, target, message))
         yield message.segment(Message(inline(self.raw, source)) if source else None, template)
 

@@ -8,8 +8,9 @@ from xml.parsers import expat
 
 from explicitate.core.errors import InputError
 from explicitate.core.segment import Span
+from explicitate.formats.documents.elements import MAX_DEPTH
 from explicitate.formats.documents.embedded import ENTITY
-from explicitate.formats.documents.original import LINE_END, MAX_DEPTH
+from explicitate.formats.documents.original import LINE_END
 from explicitate.formats.documents.passage import Piece, Role, Splice, scan
 
 DECLARATION = re.compile(rb"""\A<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
@@ -33,6 +34,11 @@ class Element:
 
     def get(self, attribute: str) -> str:
         return self.attributes.get(attribute, "")
+
+    def local(self, attribute: str) -> str:
+        """An attribute in any namespace, as each file chooses its own prefixes."""
+        found = (v for name, v in self.attributes.items() if name.rpartition(":")[2] == attribute)
+        return next(found, "")
 
     def all(self, *names: str) -> list["Element"]:
         return [child for child in self.children if child.name in names]

@@ -12,7 +12,6 @@ from explicitate.formats.base import Defaults
 from explicitate.formats.documents.embedded import protect_code
 from explicitate.formats.documents.original import prose
 from explicitate.formats.documents.passage import Passage, Piece, Role
-from explicitate.formats.documents.scripts import shifted
 from explicitate.formats.documents.word.package import open_document, order_footnotes
 from explicitate.formats.documents.word.paragraphs import Content, paragraphs
 from explicitate.formats.documents.word.revisions import ChangeTracker
@@ -48,13 +47,11 @@ class WordDocument:
                 tracker.write(contents, own)
         if any(edit.note for own in edits for edit in own):
             order_footnotes(document)
+            tracker.renumber_comments()
         document.save(str(draft))
 
 
 def _passage(contents: list[Content]) -> Passage:
     """Edits are written to the tree, so this needs no offsets into the file."""
-    pieces = (
-        Piece(0, 0, shifted(c.text, c.script), Role.CODE if c.is_protected else Role.TEXT)
-        for c in contents
-    )
+    pieces = (Piece(0, 0, c.reading, Role.CODE if c.is_protected else Role.TEXT) for c in contents)
     return protect_code(Passage(pieces))

@@ -44,6 +44,16 @@ class ChangeTracker:
                 changes = [self._insert(_run(edit.text, _style([], run)), run, after=first > 0)]
             self._comment(changes[0], changes[-1], account(edit, translation))
 
+    def renumber_comments(self) -> None:
+        """Move the document's own out of the footnotes' range, as ours are."""
+        kinds = ("commentReference", "commentRangeStart", "commentRangeEnd")
+        id, marks = qn("w:id"), list(self._document.element.iter(*(qn(f"w:{k}") for k in kinds)))
+        old = dict.fromkeys(mark.get(id, "") for mark in marks if name(mark) == kinds[0])
+        new = {n: str(next(self._ids)) for n in old if n.isdecimal() and int(n) <= _FOOTNOTE_IDS}
+        for element in (*marks, *self._comments):
+            if (number := element.get(id)) in new:
+                element.set(id, new[number])
+
     def _add(self, edit: Edit, runs: list[Node], style: Node | None) -> list[Node]:
         changes = []
         if edit.before:
