@@ -79,14 +79,17 @@ def encoding_of(path: Path, start: bytes, sample: bytes, hint: Hint) -> str:
     expected, rivals = (_WIDE, _WIDE) if b"\0" in sample else (hint.code_pages, _RIVALS)
     matches = from_bytes(sample, cp_isolation=rivals, threshold=1, preemptive_behaviour=False)
     readings = [
-        name
+        page
         for match in matches
         if match.chaos < min(rival.chaos for rival in matches) + _MUCH_MESSIER
-        if (name := next((n for n in expected if n in match.could_be_from_charset), None))
+        if (page := next((n for n in expected if n in match.could_be_from_charset), None))
     ]
     if not readings:
+        cause = (
+            "it has NUL bytes" if expected is _WIDE else f"it is neither UTF-8 nor {expected[0]}"
+        )
         raise InputError(
-            f"{path} is not text in UTF-8 or {' or '.join(dict.fromkeys(expected))}: "
+            f"{path} is not text in a known encoding, as {cause}: "
             "name its encoding with --encoding, or save it as UTF-8"
         )
     if expected is _WIDE:

@@ -183,9 +183,9 @@ RIVER = {"Vourze": add(after=" river")}
 
 def test_layers_are_read_once_and_edited_alike(tmp_path):
     layer = "Dialogue: {},0:00:01.00,0:00:06.00,{},,0,0,0,,{}We crossed{}the Vourze.\n".format
-    content = ASS + layer(0, "Glow", r"{\blur4}", " ") + layer(1, "Default", "", r"\N")
+    content = ASS + layer(0, "Glow", r"{\blur4}", "\xa0") + layer(1, "Default", "", r"\N")
     file = File(tmp_path / "a.ass", content)
-    assert file.texts == ["We crossed the Vourze."]
+    assert file.texts == ["We crossed\xa0the Vourze."]
     assert file.edited(RIVER) == content.replace("Vourze", "Vourze river")
     typeset = content.replace(r"\blur4", r"\pos(1,1)")
     assert File(tmp_path / "a.ass", typeset).edited(RIVER) == typeset

@@ -39,7 +39,7 @@ class Cue:
     @property
     def words(self) -> str:
         """The same in each copy, wherever its lines end."""
-        return self.passage.text.replace("\n", " ")
+        return re.sub(r"\s", " ", self.passage.text)
 
     def lines(self) -> list["Cue"]:
         """Each as a cue of its own."""

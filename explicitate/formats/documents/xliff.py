@@ -66,7 +66,7 @@ class Xliff(Original):
         bilingual.warn_of_untranslated(self, self._untranslated)
 
     def _walk(self, element: Element, scope: _Scope) -> list[Segment]:
-        scope, segments = scope.within(element), []
+        scope, segments = scope.within(element), list[Segment]()
         if element.name == "trans-unit":
             segments += self._pair(element, element, scope)
         for segment in element.all("segment"):
