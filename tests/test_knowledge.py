@@ -43,7 +43,7 @@ def test_a_pack_round_trips(tmp_path, name):
 
 def test_formats_from_the_future_are_refused(tmp_path):
     with pytest.raises(InputError, match="newer"):
-        list(read_pack(write_rows(tmp_path / "pack.jsonl", [{"id": "a", "format": 2}])))
+        list(read_pack(write_rows(tmp_path / "pack.jsonl", [{"id": "a", "format": 99}])))
     sqlite3.connect(tmp_path / "store").execute("PRAGMA user_version = 99").connection.close()
     with pytest.raises(ExplicitateError, match="newer"):
         Store(tmp_path / "store")

@@ -38,7 +38,8 @@ def import_(
         raise InputError(f"{file} is a pack: --languages and --min-sitelinks filter only dumps")
     else:
         entities = read_pack(file)
-    with closing(KnowledgeBase(options.settings(context))) as knowledge, err.status("Importing"):
+    settings = options.settings(context).model_copy(update={"online": False})
+    with closing(KnowledgeBase(settings)) as knowledge, err.status("Importing"):
         number = knowledge.store.put(entities)
     notice(f"Imported {count(number, 'item')}.")
 

@@ -89,7 +89,7 @@ class KnowledgeBase:
         return bool(self._ids(name))
 
     def find(self, name: str) -> list[Entity]:
-        """The local entities that go by this name, the gazetteer's apart."""
+        """The local entities that go by this name or that it redirects to; not the gazetteer's."""
         ids = self._ids(name)
         return list(self.get(ids).values()) if ids else []
 

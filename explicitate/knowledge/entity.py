@@ -75,6 +75,8 @@ class Entity(_Record):
     aliases: dict[str, list[str]] = Field(default_factory=dict)
     descriptions: dict[str, str] = Field(default_factory=dict)
     titles: dict[str, str] = Field(default_factory=dict)
+    redirects: dict[str, list[str]] = Field(default_factory=dict)
+    """Titles that lead here. They are not its names: many are a relative's, or a sequel's."""
     summaries: dict[str, Summary] = Field(default_factory=dict)
     claims: dict[str, list[str]] = Field(default_factory=dict)
     offices: list[Office] = Field(default_factory=list)
@@ -109,6 +111,9 @@ class Entity(_Record):
         yield from self.titles.values()
         for aliases in self.aliases.values():
             yield from aliases
+
+    def is_called(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.names())
 
     def links(self) -> set[str]:
         """The ids of the entities that this one's facts mention."""

@@ -17,7 +17,7 @@ from explicitate.knowledge.store import Store
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class _Line(Entity):

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from explicitate.core.segment import batches
 from explicitate.core.sqlite import connect, temporary
@@ -50,7 +51,7 @@ class Store:
         return {id: Entity.model_validate_json(data) for id, data in rows}
 
     def find(self, name: str) -> list[Entity]:
-        """The entities that go by this name in any language."""
+        """The entities that go by this name in any language, or that it redirects to."""
         query = "SELECT data FROM names JOIN entities USING (id) WHERE key = ? ORDER BY id"
         rows = self._db.execute(query, [name_key(name)])
         return [Entity.model_validate_json(data) for (data,) in rows]
@@ -137,7 +138,9 @@ def _index(entities: Mapping[str, Entity]) -> list[tuple[str, str]]:
     return [
         (key, id)
         for id, entity in entities.items()
-        for key in {name_key(name) for name in set(entity.names())}
+        for key in {
+            name_key(name) for name in set(entity.names()).union(*entity.redirects.values())
+        }
         if key
     ]
 
@@ -154,6 +157,43 @@ def _parts(entities: Iterable[Entity]) -> Iterator[tuple[str, float, str]]:
 
 
 def _migrate(db: sqlite3.Connection, version: int) -> None:
-    """Version 1 had no index of parts."""
+    """Version 1 had no index of parts, and took the titles of redirects for aliases."""
     stored = (Entity.model_validate_json(row[0]) for row in db.execute("SELECT data FROM entities"))
     db.executemany("INSERT INTO parts VALUES (?, ?, ?)", _parts(stored))
+    for language, title, id in _possible_redirects(db):
+        row = db.execute("SELECT data FROM entities WHERE id = ?", [id]).fetchone()
+        if row and (entity := _demoted(Entity.model_validate_json(row[0]), language, title)):
+            data = entity.model_dump_json(exclude_unset=True)
+            db.execute("UPDATE entities SET data = ? WHERE id = ?", [data, id])
+            # Should Wikidata have the alias too, the next look-up brings it back.
+            db.execute("DELETE FROM answers WHERE question = ?", [f"item:{language}:{id}"])
+
+
+def _possible_redirects(db: sqlite3.Connection) -> Iterator[tuple[str, str, str]]:
+    """Each language, title and entity that Wikipedia joined, and Wikidata did not confirm."""
+
+    def answer(question: str) -> Any:
+        row = db.execute("SELECT answer FROM answers WHERE question = ?", [question]).fetchone()
+        return row and json.loads(row[0])
+
+    query = "SELECT question FROM answers WHERE question GLOB 'title:*' AND answer != 'null'"
+    for (question,) in db.execute(query).fetchall():
+        _, language, title = question.split(":", 2)
+        if (id := answer(question)) not in (answer(f"namesakes:{language}:{title}") or []):
+            # A merged item is stored under its new id.
+            yield language, title, answer(f"item:mul:{id}") or id
+
+
+def _demoted(entity: Entity, language: str, title: str) -> Entity | None:
+    """The entity with this alias as a redirect; `None` if version 1 would not have added it."""
+    aliases = entity.aliases.get(language, [])
+    if title not in aliases:
+        return None
+    demoted = entity.merged(
+        Entity(
+            id=entity.id,
+            aliases={language: [alias for alias in aliases if alias != title]},
+            redirects={language: [*entity.redirects.get(language, []), title]},
+        )
+    )
+    return None if demoted.is_called(title) else demoted

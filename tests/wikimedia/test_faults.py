@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from explicitate.core.errors import LookupFailedError
+from explicitate.core.errors import InputError, LookupFailedError
 from explicitate.knowledge.entity import Entity, Name
 from explicitate.knowledge.wikimedia.client import COOL_OFF
 from explicitate.knowledge.wikimedia.throttle import Throttle
@@ -148,3 +148,40 @@ def test_the_user_agent_gives_the_user_s_contact_or_none(connect, wiki, contact,
         assert name.startswith("explicitate-bot/")
         assert middle == comment
         assert library.startswith(("httpx/", "SPARQLWrapper/"))
+
+
+@pytest.mark.parametrize(
+    "contact", ["Jane", "jane@home", "@jane", "example.org", "http://localhost"]
+)
+def test_a_contact_that_reaches_nobody_is_refused(connect, wiki, contact):
+    with pytest.raises(InputError, match="EXPLICITATE_CONTACT"):
+        connect(wiki, contact=contact)
+
+
+@pytest.mark.parametrize("contact", ["j+x@a.co.uk", "https://a.org/User:J", "Jane <j@a.org>"])
+def test_a_contact_holds_an_address(connect, wiki, contact):
+    connect(wiki, contact=contact).hops(["Q20"], ["RR"])
+    assert f"({contact})" in wiki.requests[0].user_agent
+
+
+@pytest.mark.parametrize("service", SERVICES)
+@pytest.mark.parametrize(
+    ("contact", "cause"), [(None, "set EXPLICITATE_CONTACT"), ("me@a.org", "contact 'me@a.org'")]
+)
+def test_a_403_is_explained(connect, wiki, caplog, service, contact, cause):
+    wiki.fail(service, "403")
+    connect(wiki, contact=contact).fetch([QUILL], ["en"])
+    (message,) = caplog.messages
+    assert "refuses to answer (HTTP 403)" in message
+    assert cause in message
+
+
+def test_waits_are_announced(connect, wiki, clock, caplog):
+    live = connect(wiki, requests_per_minute=2, wikimedia_patience=90)
+    wiki.fail("sparql", "429", times=1, retry_after=20)
+    live.hops(["Q20"], ["RR"])
+    live.hops(["Q21"], ["RR"])
+    assert caplog.messages == [
+        "Waiting 20 s: The Wikidata Query Service is busy (HTTP 429).",
+        "Waiting 40 s: the rate limit for Wikimedia is 2 requests a minute.",
+    ]

@@ -1,8 +1,18 @@
+import math
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from explicitate.core.errors import InputError
+from explicitate.core.settings import Settings
+from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, Name, Office
+from explicitate.knowledge.store import Store
 from explicitate.knowledge.wikimedia import answers
+from explicitate.knowledge.wikimedia.live import Wikimedia
 from tests.wikimedia.standin import StandIn, item
 
 QUILL, VELL, NOBODY = Name("Ada Quill", "en"), Name("Vell", "en"), Name("Nobody", "en")
@@ -69,13 +79,64 @@ def test_namesakes_are_made_up_for_when_sparql_is_back(connect, wiki, store):
     assert found(store, "Ada Quill") == ["Q20", "Q21"]
 
 
-def test_a_redirect_title_is_an_alias_that_survives_a_refresh(live, store, monkeypatch):
+def test_a_redirect_s_target_is_a_candidate_that_does_not_bear_its_title(live, store, monkeypatch):
+    for _ in range(2):
+        live.fetch([Name("Madam Quill", "en")], ["en"])
+        monkeypatch.setattr(answers, "MAX_AGE", -1)
+    live.fetch([QUILL], ["en"])
+    (target,) = store.find("Madam Quill")
+    assert (target.id, target.redirects) == ("Q20", {"en": ["Madam Quill"]})
+    assert set(target.names()) == {"Ada Quill"}
+
+
+def test_redirects_reach_replicas_and_exported_packs(live, store, tmp_path, invoke, home):
+    live.fetch([QUILL], ["en"])
+    store.back_up(tmp_path / "backup")
+    replica = Store()
+    mark = replica.restore(tmp_path / "backup")
     live.fetch([Name("Madam Quill", "en")], ["en"])
-    live.fetch([Name("Vell Town", "en")], ["en"])
+    replica.put(Entity.model_validate_json(data) for _, data in store.changes(mark))
+    assert replica.find("Madam Quill") == [stored(store, "Q20")]
+
+    store.back_up(home / "knowledge.sqlite")
+    assert invoke("kb", "export", "all.jsonl")[0] == 0
+    elsewhere = Settings.load(home=tmp_path / "elsewhere", knowledge=[tmp_path / "all.jsonl"])
+    with closing(KnowledgeBase(elsewhere)) as knowledge:
+        (target,) = knowledge.find("Madam Quill")
+    assert (target.id, set(target.names())) == ("Q20", {"Ada Quill"})
+
+
+def test_without_sparql_a_redirect_does_not_hide_whoever_bears_the_name(connect, store):
+    items = [item("Q1", "Ada Quill"), item("Q2", "Tom Quill", titles={})]
+    with StandIn(items, redirects={"en": {"Tom Quill": "Ada Quill"}}) as wiki:
+        wiki.fail("sparql", "503")
+        connect(wiki).fetch([Name("Tom Quill", "en")], ["en"])
+    assert found(store, "Tom Quill") == ["Q1", "Q2"]
+
+
+def test_a_store_of_version_1_loses_the_aliases_that_were_redirects(tmp_path, monkeypatch):
+    monkeypatch.setattr(answers, "MAX_AGE", math.inf)
+    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as old:
+        old.executescript(Path(__file__).with_name("store-version-1.sql").read_text())
+    with closing(Store(tmp_path / "old.sqlite")) as store:
+        assert {entity.id: (entity.aliases["en"], entity.redirects) for entity in store} == {
+            "Q1": (["A. Quill", "The Quill"], {"en": ["Tom Quill"]}),
+            "Q2": ([], {"en": ["Vell"]}),
+            "own:1": (["Tom Quill"], {}),
+        }
+        assert found(store, "Tom Quill") == ["Q1", "own:1"]
+        assert stored(store, "Q1").summaries["en"].text == "Ada Quill: politician."
+        with (
+            StandIn([item("Q2", "Vell Town", aliases="Vell")]) as wiki,
+            closing(Wikimedia(Settings.load(**wiki.settings), store)) as live,
+        ):
+            live.fetch([VELL], ["en"])
+        assert stored(store, "Q2").aliases["en"] == ["Vell"]
+
+
+def test_an_imported_alias_survives_a_refresh(live, store):
     store.put([Entity(id="Q32", aliases={"en": ["Old Vell"]})])
-    monkeypatch.setattr(answers, "MAX_AGE", -1)
-    live.fetch([QUILL, VELL], ["en"])
-    assert found(store, "Madam Quill") == ["Q20"]
+    live.fetch([VELL], ["en"])
     assert stored(store, "Q32").aliases == {"en": ["Vell", "Old Vell"]}
 
 
@@ -251,3 +312,9 @@ def test_hops(live, wiki):
     assert live.hops(["Q20"], ["RR"]) == {"Q20": 1}
     assert live.hops(["Q20"], []) == {}
     assert wiki.count() == 1
+
+
+def test_a_hop_query_has_200_items_at_most(live, wiki):
+    assert len(live.hops([f"Q{n}" for n in range(1, 451)], ["RR"])) == 450
+    sizes = [len(set(re.findall(r"wd:Q\d+", request.params["query"]))) for request in wiki.requests]
+    assert sizes == [200, 200, 50]

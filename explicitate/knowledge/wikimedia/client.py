@@ -14,9 +14,10 @@ import tenacity
 
 from explicitate.core.errors import LookupFailedError
 from explicitate.core.settings import Settings
+from explicitate.knowledge.wikimedia.contact import REMEDY, check_contact
 from explicitate.knowledge.wikimedia.items import SHAPE_ERRORS
 from explicitate.knowledge.wikimedia.statements import Json
-from explicitate.knowledge.wikimedia.throttle import Throttle
+from explicitate.knowledge.wikimedia.throttle import Throttle, announce
 
 logger = logging.getLogger(__name__)
 
@@ -38,11 +39,14 @@ class ServiceError(Exception):
     def __init__(self, cause: str, *, wait: float | None = None, final: bool = False) -> None:
         super().__init__(cause)
         self.wait, self.final = wait, final
+        self.status: int | None = None
 
     @classmethod
     def from_status(cls, status: int, retry_after: str | None) -> "ServiceError":
         wait = _seconds(retry_after, default=_REFUSAL_PAUSE if status == 429 else None)
-        return cls(f"HTTP {status}", wait=wait, final=status < 500 and status != 429)
+        error = cls(f"HTTP {status}", wait=wait, final=status < 500 and status != 429)
+        error.status = status
+        return error
 
 
 class RejectedError(LookupFailedError):
@@ -57,6 +61,7 @@ class Client:
     """Sends one request at a time, to any of the services, under one rate limit."""
 
     def __init__(self, settings: Settings) -> None:
+        check_contact(settings.contact)
         rate = _RATE_WITH_CONTACT if settings.contact else _ANONYMOUS_RATE
         self._throttle = Throttle(settings.requests_per_minute or rate)
         self.timeout = settings.wikimedia_timeout
@@ -97,21 +102,37 @@ class Client:
                 retry=tenacity.retry_if_exception_type(ServiceError),
                 wait=lambda state: max(_failure(state).wait or 0, _BACKOFF(state)),
                 stop=tenacity.stop_before_delay(self._patience) | _Hopeless(),
+                before_sleep=lambda state: announce(
+                    state.upcoming_sleep, f"{service} is busy ({_failure(state)})"
+                ),
                 sleep=self._pause,
                 reraise=True,
             )
             try:
                 reply = retrying(attempt)
             except ServiceError as error:
+                trouble = self._trouble(service, error)
                 if service not in self._down_until:
-                    logger.warning("%s is not answering (%s): going on without it", service, error)
+                    logger.warning("%s. Going on without it.", trouble)
                 self._down_until[service] = time.monotonic() + max(COOL_OFF, error.wait or 0)
-                raise LookupFailedError(f"{service} is not answering ({error})") from None
+                raise LookupFailedError(trouble) from None
             self._down_until.pop(service, None)
             return reply
 
     def close(self) -> None:
         self._http.close()
+
+    def _trouble(self, service: str, error: ServiceError) -> str:
+        if error.status != httpx.codes.FORBIDDEN:
+            return f"{service} is not answering ({error})"
+        if self._contact is None:
+            cause = f"Wikimedia turns away clients that give no contact address, so {REMEDY}"
+        else:
+            cause = (
+                f"Wikimedia does not accept the contact {self._contact!r}, "
+                "or it or a proxy has blocked this machine, perhaps only for a while"
+            )
+        return f"{service} refuses to answer ({error}): {cause}"
 
     def _pause(self, seconds: float) -> None:
         time.sleep(seconds)

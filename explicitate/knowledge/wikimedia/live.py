@@ -15,7 +15,7 @@ from explicitate.knowledge.wikimedia.answers import Answers
 from explicitate.knowledge.wikimedia.client import Client
 from explicitate.knowledge.wikimedia.items import is_item_id
 from explicitate.knowledge.wikimedia.languages import checked
-from explicitate.knowledge.wikimedia.loader import Loader, article_news, with_aliases
+from explicitate.knowledge.wikimedia.loader import Loader, article_news
 
 T = TypeVar("T")
 
@@ -95,9 +95,8 @@ class Wikimedia:
         if not countries:
             return {}
         # One answer serves every group of readers.
-        reached = self._answers.get(
-            "hops", ["all"], filter(is_item_id, ids), self._queries.countries, size=sparql.MOST_IDS
-        )
+        items, ask = filter(is_item_id, ids), self._queries.countries
+        reached = self._answers.get("hops", ["all"], items, ask, size=sparql.MOST_HOP_IDS)
         return {
             id: min(hops.get(code, sparql.MAX_HOPS + 1) for code in countries)
             for id, hops in reached.items()
@@ -123,8 +122,10 @@ class Wikimedia:
         failed = names - main.keys()
 
         # Without the query service namesakes cost a request a name, so a main sense has to do.
+        # A mere redirect does not: whoever bears the name would never be a candidate.
         for name in sorted(names - namesakes.keys()):
-            if _stored_ids(shortlists[name], items):
+            known = self._store.get(_stored_ids(shortlists[name], items))
+            if any(entity.is_called(name.text) for entity in known.values()):
                 continue
             if (hits := self._search(name)) is None:
                 failed.add(name)
@@ -168,15 +169,16 @@ class Wikimedia:
         return hits.get(name.text)
 
     def _index(self, found: Mapping[Name, list[str]]) -> None:
-        """Make each candidate findable by the name that led to it, such as a redirect's title."""
+        """Make each candidate findable by the name that led to it, if it does not bear that."""
         entities = self._store.get(id for ids in found.values() for id in ids)
-        changed = {}
-        for name, ids in found.items():
-            for id in ids:
-                if name_key(name.text) not in map(name_key, entities[id].names()):
-                    aliased = with_aliases(entities[id], {name.language: [name.text]})
-                    changed[id] = entities[id] = aliased
-        self._store.put(Entity(id=id, aliases=entity.aliases) for id, entity in changed.items())
+        changed: dict[str, dict[str, list[str]]] = {}
+        for (text, language), ids in sorted(found.items()):
+            for entity in (entities[id] for id in ids):
+                redirects = changed.get(entity.id, entity.redirects)
+                titles = redirects.get(language, [])
+                if text not in titles and not entity.is_called(text):
+                    changed[entity.id] = redirects | {language: [*titles, text]}
+        self._store.put(Entity(id=id, redirects=redirects) for id, redirects in changed.items())
 
 
 def _spelling(name: Name) -> Name | None:

@@ -53,10 +53,10 @@ class Loader:
             for id, item in items.items()
             if item and is_candidate(item)
         }
-        # Stored aliases include redirect titles, which Wikidata does not know.
+        # Stored aliases may be imported ones, which Wikidata does not know.
         stored = self._store.get(entity.id for entity in entities.values())
         self._store.put(
-            with_aliases(entity, stored[entity.id].aliases) if entity.id in stored else entity
+            _with_aliases(entity, stored[entity.id].aliases) if entity.id in stored else entity
             for entity in entities.values()
         )
         return {id: entities[id].id if id in entities else None for id in items}
@@ -118,7 +118,7 @@ def article_news(id: str, language: str, article: wikipedia.Article) -> Entity:
     return Entity(id=id, article_bytes={language: article.size}, summaries=summaries)
 
 
-def with_aliases(entity: Entity, aliases: Mapping[str, list[str]]) -> Entity:
+def _with_aliases(entity: Entity, aliases: Mapping[str, list[str]]) -> Entity:
     """The entity with these aliases after its own."""
     joined = {
         language: list(dict.fromkeys([*entity.aliases.get(language, []), *more]))

@@ -28,6 +28,8 @@ from explicitate.knowledge.wikimedia.statements import Json
 
 SERVICE = "The Wikidata Query Service"
 MOST_NAMES, MOST_IDS = 100, 500
+# From about 250 items, Blazegraph plans the hop query backwards from the countries, and times out.
+MOST_HOP_IDS = 200
 MAX_HOPS = 3
 
 _BORN_IN, _HEADQUARTERS, _LOCATION, _FORMED_IN = "P19", "P159", "P276", "P740"
