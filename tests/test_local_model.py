@@ -1,14 +1,17 @@
 """The local back end against stock transformers: on a small real Llama, and on random decoders."""
 
 import json
+import threading
 
 import pytest
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from explicitate import ModelError
-from explicitate.llm.local import scheduler
+from explicitate.llm.local import memory, scheduler
+from explicitate.llm.local.attention import Packing, Pool, Run
 from explicitate.llm.local.drafting import draft
+from explicitate.llm.local.hub import Checkpoint
 from explicitate.llm.local.model import LocalModel
 from explicitate.llm.local.network import ARCHITECTURES, Network
 from explicitate.llm.local.precision import NumberFormat
@@ -219,3 +222,54 @@ def test_a_quantised_or_damaged_checkpoint_is_a_clear_error(tmp_path):
     config.save_pretrained(tmp_path)
     with pytest.raises(ModelError, match="quantised"):
         LocalModel(str(tmp_path)).generate([Request("a", 1)])
+
+
+@pytest.mark.parametrize("tokens", [3, 40])
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_large_keys_cost_attention_no_accuracy(dtype, tokens):
+    torch.manual_seed(0)
+    queries, states = torch.randn(tokens, 2, 16), torch.randn(tokens, 2, 16)
+    queries[..., 0] = states[:, 0, 0] = 600  # As biases make them in Qwen2.
+
+    def attend(wide):
+        pool = Pool(tokens)
+        packing = Packing([Run(pool.allocate(tokens), tokens)], pool, 2, torch.device("cpu"))
+        return packing.attend(0, queries.to(dtype).to(wide), states.to(dtype).to(wide)).float()
+
+    torch.testing.assert_close(attend(dtype), attend(torch.float32), atol=0.03, rtol=0)
+
+
+def test_off_the_cpu_weights_load_on_the_calling_thread(tmp_path, monkeypatch):
+    save_random("llama", tmp_path)
+    threads, read = set(), Checkpoint.__getitem__
+    monkeypatch.setattr(
+        Checkpoint, "__getitem__", lambda *given: threads.add(threading.get_ident()) or read(*given)
+    )
+    numbers = NumberFormat(torch.device("meta"), torch.float16)
+    Network(AutoConfig.from_pretrained(tmp_path), Checkpoint(str(tmp_path)), numbers)
+    assert threads == {threading.get_ident()}
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError("CUDA out of memory.\nTried to allocate 2 GiB"),
+        RuntimeError("MPS backend out of memory (MPS allocated: 6 GB)"),
+        RuntimeError("DefaultCPUAllocator: can't allocate memory: you tried to allocate 9 bytes"),
+        MemoryError(),
+    ],
+)
+def test_too_little_memory_at_loading_is_one_line_with_the_remedy(error, monkeypatch):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(NumberFormat, "linear", fail)
+    with pytest.raises(ModelError, match=r"\A.*ran out of memory.*--base-url\Z"):
+        LocalModel(SMALL, "cpu").generate([Request("a", 1)])
+
+
+def test_a_model_that_can_never_fit_is_refused_before_loading(tmp_path, monkeypatch):
+    (tmp_path / "limit").write_text("200000000\n")
+    monkeypatch.setattr(memory, "_CONTAINER_LIMIT", tmp_path / "limit")
+    with pytest.raises(ModelError, match=r"needs over 0\.5 GB of memory, and there are 0\.2 GB"):
+        LocalModel(SMALL, "cpu", "float32").generate([Request("a", 1)])

@@ -12,6 +12,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from explicitate.llm.local.precision import attention_weights
+
 Path = NDArray[np.int64]
 
 # A group's size and waste. A CPU wants its scores to fit the cache, and a GPU few kernel launches.
@@ -66,9 +68,7 @@ class Packing:
     is fetched once. `fan` is the number of query heads to a key head.
     """
 
-    def __init__(
-        self, runs: Sequence[Run], pool: Pool, fan: int, device: torch.device, dtype: torch.dtype
-    ) -> None:
+    def __init__(self, runs: Sequence[Run], pool: Pool, fan: int, device: torch.device) -> None:
         self._pool = pool
         self._slots = torch.from_numpy(np.concatenate([r.path[-r.new :] for r in runs])).to(device)
         positions = [torch.arange(len(run.path) - run.new, len(run.path)) for run in runs]
@@ -76,7 +76,7 @@ class Packing:
         self._groups: list[tuple[Tensor, Tensor]] = []
         for group, slots in _groups(runs, *(_CPU_GROUP if device.type == "cpu" else _GPU_GROUP)):
             is_hidden = torch.from_numpy(np.concatenate([_hidden(run, slots) for run in group]))
-            mask = torch.where(is_hidden.to(device), -torch.inf, 0).to(dtype)
+            mask = torch.where(is_hidden.to(device), -torch.inf, 0)
             self._groups.append(
                 (torch.from_numpy(slots).to(device), mask.repeat_interleave(fan, 0))
             )
@@ -86,13 +86,13 @@ class Packing:
         store = self._pool.write(layer, self._slots, states.transpose(0, 1))
         tokens, heads, dim = states.shape
         # Queries that share a key head become rows of one product.
-        rows = queries.view(tokens, heads // 2, -1, dim).transpose(0, 1).flatten(1, 2) * dim**-0.5
-        parts = rows.split([len(mask) for _, mask in self._groups], 1)
+        rows = queries.view(tokens, heads // 2, -1, dim).transpose(0, 1).flatten(1, 2)
+        parts = (rows.float() * dim**-0.5).split([len(mask) for _, mask in self._groups], 1)
         outputs = []
         for part, (slots, mask) in zip(parts, self._groups, strict=True):
             keys, values = store.index_select(1, slots).chunk(2)
-            # In bfloat16 on a CPU, this is three times as fast as the fused attention kernel.
-            outputs.append((part @ keys.mT).add_(mask).softmax(-1) @ values)
+            # In bfloat16 on a CPU, this is twice as fast as the fused attention kernel.
+            outputs.append(attention_weights(part, keys, mask) @ values)
         return torch.cat(outputs, 1).view(heads // 2, tokens, -1).transpose(0, 1).flatten(1)
 
 

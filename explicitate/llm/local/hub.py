@@ -1,6 +1,7 @@
 """Loading from the Hugging Face hub or a folder."""
 
 import json
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,12 @@ class Checkpoint:
     def __init__(self, name: str) -> None:
         self._name = name
         self._files: dict[str, str] = _local_first(_files_by_tensor, name)
+
+    @property
+    def weights(self) -> int:
+        """How many numbers it holds."""
+        files = (safe_open(path, "pt") for path in set(self._files.values()))
+        return sum(math.prod(f.get_slice(t).get_shape()) for f in files for t in f.offset_keys())
 
     def __contains__(self, tensor: str) -> bool:
         return tensor in self._files

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from typing import Any
 
 import llguidance.hf
-import torch
 from torch import Tensor
 from transformers import AutoConfig, AutoTokenizer
 
@@ -15,6 +14,7 @@ from explicitate.core.settings import Precision
 from explicitate.llm.chat import TEMPLATE_OPTIONS, as_text, chat_turns
 from explicitate.llm.local.decoding import Decoder, compile_schema
 from explicitate.llm.local.hub import Checkpoint, load_pretrained
+from explicitate.llm.local.memory import check_main_memory, explaining_shortage
 from explicitate.llm.local.network import ARCHITECTURES, Network
 from explicitate.llm.local.precision import NumberFormat, choose_device
 from explicitate.llm.local.scheduler import Scheduler, Task
@@ -75,11 +75,9 @@ class LocalModel:
     def _run(self, tasks: list[Task], decoders: list[Decoder]) -> None:
         if not tasks:
             return
-        before = self._scheduler.tokens_computed
-        try:
+        with explaining_shortage(self.name, self._numbers.device):
+            before = self._scheduler.tokens_computed  # This loads the weights.
             self._scheduler.run(tasks, _reporter(tasks, decoders))
-        except torch.OutOfMemoryError:
-            raise ModelError(f"{self.name} ran out of memory: try a smaller model") from None
         written = sum(len(decoder.ids) for decoder in decoders)
         self.usage.requests += len(tasks)
         self.usage.tokens_written += written
@@ -135,7 +133,10 @@ class LocalModel:
     @cached_property
     def _scheduler(self) -> Scheduler:
         log.info("Loading %s", self.name)
-        return Scheduler(Network(self._config, Checkpoint(self._id), self._numbers))
+        checkpoint, numbers = Checkpoint(self._id), self._numbers
+        if numbers.device.type == "cpu":
+            check_main_memory(self.name, checkpoint.weights * numbers.bytes_per_weight)
+        return Scheduler(Network(self._config, checkpoint, numbers))
 
 
 def _reporter(tasks: list[Task], decoders: list[Decoder]) -> Callable[[], None]:

@@ -37,16 +37,18 @@ class Network:
         is_tied = config.tie_word_embeddings
         self._head = numbers.linear(self._embeddings) if is_tied else weights.linear("lm_head")
         self._norm = weights.norm("model.norm")
-        # One thread waits for the disk, or for fresh memory, while the other computes.
+        # One thread waits for the disk, or for fresh memory, while the other computes. Off the
+        # CPU all stays on this thread, since MPS is not thread-safe.
         with ThreadPoolExecutor(2) as pool:
+            each = pool.map if self.device.type == "cpu" else map
             layer = partial(_Layer, config, weights)
-            self._layers = list(pool.map(layer, range(config.num_hidden_layers)))
+            self._layers = list(each(layer, range(config.num_hidden_layers)))
 
     def __call__(
         self, tokens: list[int], runs: Sequence[Run], pool: Pool, rows: list[int]
     ) -> Tensor:
         """The log-probabilities of what follows each of the tokens at `rows`."""
-        packing = Packing(runs, pool, self._fan, self.device, self._dtype)
+        packing = Packing(runs, pool, self._fan, self.device)
         x = self._embeddings[tokens].to(self._dtype)
         cos, sin = (wave[0, :, None] for wave in self._rotary(x, packing.positions[None]))
         sin[..., : sin.shape[-1] // 2] *= -1

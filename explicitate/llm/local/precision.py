@@ -13,6 +13,7 @@ from explicitate.core.settings import Precision
 
 _ROTATION = 64
 _WEIGHTS_AT_ONCE = 2**19
+_MANY_ROWS = 32
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -34,6 +35,21 @@ def float_type(device: torch.device) -> torch.dtype:
     return torch.float16
 
 
+def attention_weights(queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
+    """softmax(queries @ keys.mT + mask) for each head, in the keys' type.
+
+    The scores are float32: in 16 bits they overflow, or lose the differences between large ones.
+    """
+    if len(mask) < _MANY_ROWS or not (keys.is_cpu and _has_wide_onednn()):
+        return torch.baddbmm(mask, queries, keys.float().mT).softmax(-1).to(keys.dtype)
+    # oneDNN is twice as fast as MKL on AMD's processors, and one head's scores stay in the cache.
+    weights = keys.new_empty(len(keys), *mask.shape)
+    for head, (rows, columns) in enumerate(zip(queries, keys.float(), strict=True)):
+        scores = torch.ops.mkldnn._linear_pointwise(rows, columns, None, "none", [], "")
+        weights[head] = torch.softmax(scores.add_(mask), -1, out=scores)
+    return weights
+
+
 @dataclass(frozen=True, slots=True)
 class NumberFormat:
     device: torch.device
@@ -53,6 +69,10 @@ class NumberFormat:
     def __str__(self) -> str:
         name = "int8" if self.is_int8 else str(self.dtype).removeprefix("torch.")
         return f"{name}, {self.device.type}"
+
+    @property
+    def bytes_per_weight(self) -> int:
+        return 1 if self.is_int8 else self.dtype.itemsize
 
     @property
     def free_rows(self) -> int:
@@ -142,6 +162,11 @@ def _hadamard(dtype: torch.dtype) -> Tensor:
     while len(matrix) < _ROTATION:
         matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
     return matrix.div_(_ROTATION**0.5).to(dtype)
+
+
+@cache
+def _has_wide_onednn() -> bool:
+    return _cpu_has("avx512_f") and mkldnn.is_available()
 
 
 def _cpu_has(*features: str) -> bool:
