@@ -15,7 +15,10 @@ def scripted(path, body):
     chat = tuple(Message(**message) for message in body["messages"])
     schema = body["response_format"]["json_schema"]["schema"]
     content = ScriptedModel().answer(Request(chat, body["max_tokens"], schema))
-    return 200, {"choices": [{"message": {"content": content}, "finish_reason": "stop"}]}
+    token = {"token": content, "logprob": 0}
+    logprobs = {"content": [token | {"top_logprobs": [token]}]}
+    choice = {"message": {"content": content}, "finish_reason": "stop", "logprobs": logprobs}
+    return 200, {"choices": [choice]}
 
 
 @contextmanager

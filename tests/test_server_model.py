@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import count
 from threading import Barrier, Event
 
@@ -14,6 +15,7 @@ from tests.model_server import serving
 CHAT = Request(
     (Message("system", "Be brief."), Message("user", "Hi")), 9, {"type": "object"}, alternatives=2
 )
+PROSE = Request(CHAT.prompt, 9)
 
 
 @pytest.fixture(autouse=True)
@@ -55,10 +57,41 @@ def test_a_request_is_greedy_and_constrained_and_its_odds_come_back():
     )
 
 
-def test_without_log_probabilities_the_written_option_has_all_the_weight():
-    with serving(lambda *_: chat_reply('{"entry": "none"}')) as (url, _):
+@pytest.mark.parametrize(
+    "token",
+    [
+        None,
+        {"logprob": 0},
+        {"logprob": None, "top_logprobs": [{"token": "x", "logprob": -1}]},
+    ],
+)
+def test_without_log_probabilities_the_odds_are_unknown(token):
+    text = '{"entry": "A"}'
+    logprobs = token and {"content": [{"token": text, **token}]}
+    with serving(lambda *_: chat_reply(text, logprobs=logprobs)) as (url, _):
         (reply,) = connect(url).generate([CHAT])
-    assert reply.probabilities("entry", ["A", "none"]) == {"A": 0, "none": 1}
+    assert (reply.text, reply.probabilities("entry", ["A", "none"])) == (text, {})
+
+
+def test_missing_log_probabilities_are_warned_of_once(caplog):
+    with serving(lambda *_: chat_reply("{}")) as (url, _):
+        connect(url).generate([CHAT, replace(CHAT, max_tokens=8)])
+    assert ["gives no log-probabilities" in message for message in caplog.messages] == [True]
+
+
+def test_content_may_be_a_list_of_parts():
+    parts = [
+        {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]},
+        {"type": "text", "text": "Good "},
+        {"type": "text", "text": "day."},
+    ]
+    with serving(lambda *_: chat_reply(parts)) as (url, _):
+        assert connect(url, cache=True).generate([PROSE])[0].text == "Good day."
+
+
+def test_a_filtered_reply_is_not_whole():
+    with serving(lambda *_: chat_reply("Good", finish_reason="content_filter")) as (url, _):
+        assert connect(url).generate([PROSE])[0].finish == "length"
 
 
 def test_smollm3_is_kept_from_thinking_and_from_dating_its_prompt():
@@ -103,6 +136,9 @@ def test_an_overflow_fails_only_its_request():
         ((200, "<html>"), "not a JSON object"),
         ((200, {"error": "bad"}), "gave no answer: bad"),
         ((200, {"choices": None}), "does not answer as an OpenAI server"),
+        (chat_reply(7), "does not answer as an OpenAI server"),
+        (chat_reply({"text": "a"}), "does not answer as an OpenAI server"),
+        (chat_reply([{"type": "text", "text": 7}]), "does not answer as an OpenAI server"),
     ],
 )
 def test_a_server_fault_names_its_cause(answer, message):
@@ -112,10 +148,10 @@ def test_a_server_fault_names_its_cause(answer, message):
 
 def test_cached_replies_survive_the_process_and_duplicates_are_asked_once():
     with serving(lambda *_: chat_reply("ok")) as (url, seen):
-        first = connect(url, cache=True).generate([CHAT, CHAT])
-        again = connect(url, cache=True).generate([CHAT])
+        first = connect(url, cache=True).generate([PROSE, PROSE])
+        again = connect(url, cache=True).generate([PROSE])
         assert (len(seen), first) == (1, again * 2)
-        connect(url, cache=True, model="other").generate([CHAT])
+        connect(url, cache=True, model="other").generate([PROSE])
         assert len(seen) == 2
 
 

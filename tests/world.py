@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from explicitate import Explicitator
-from explicitate.llm.protocol import Reply, Usage
+from explicitate.llm.protocol import Reply, Token, Usage
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -65,6 +65,11 @@ READINGS = {
 }
 
 
+def sure(text):
+    """The reply of a model that has no doubt."""
+    return Reply(text, tokens=(Token(text, 0.0),))
+
+
 class ScriptedModel:
     """Reads names as `readings` says, picks entry A, and words it by `glosses` or as it stands."""
 
@@ -97,7 +102,7 @@ class ScriptedModel:
     def generate(self, requests):
         self.requests += requests
         replies = [(self.reply or self.answer)(request) for request in requests]
-        return [reply if isinstance(reply, Reply) else Reply(reply) for reply in replies]
+        return [reply if isinstance(reply, Reply) else sure(reply) for reply in replies]
 
     def answer(self, request):
         asked = "\n".join(message.content for message in request.prompt[-3:][::-2])

@@ -37,33 +37,53 @@ class Token(NamedTuple):
 class Reply:
     text: str
     finish: Literal["stop", "length", "overflow"] = "stop"
-    """`length`: cut at `max_tokens`. `overflow`: the request did not fit the model's window."""
+    """`length`: cut off, as at `max_tokens`. `overflow`: the request did not fit the window."""
     tokens: tuple[Token, ...] = ()
     """Empty if the server gives no log-probabilities."""
 
     def probabilities(self, key: str, options: Sequence[str]) -> dict[str, float]:
         """How the model weighed the options for a JSON key, by their first token.
 
-        Without log-probabilities, the option that it wrote has all the weight.
+        Empty if that is unknown, as without log-probabilities: no confidence bar is then passed.
         """
-        value = re.search(rf'"{re.escape(key)}"\s*:\s*"?', self.text)
-        if value is None:
-            return {}
-        beginnings = {self.text[value.end() : value.end() + 2].rstrip('",} '): 0.0}
-        start = 0
-        for token in self.tokens:
-            if start + len(token.text) > value.end():
-                lead = self.text[start : value.end()]
-                weighed = dict(token.alternatives) | {token.text: token.logprob}
-                beginnings = {t[len(lead) :]: p for t, p in weighed.items() if t.startswith(lead)}
-                break
-            start += len(token.text)
+        beginnings = self._beginnings(key)
         weights = {
-            option: sum(math.exp(p) for t, p in beginnings.items() if t and option.startswith(t))
+            option: sum(p for text, p in beginnings if _can_begin(text, option))
             for option in options
         }
+        if not any(weights.values()):
+            return {}
+        # An unreported option may be as likely as the last reported token, if that much is left.
+        reported = [p for _, p in beginnings]
+        if unreported := [option for option in options if not weights[option]]:
+            left = max(min(*reported, 1 - sum(reported)), 0)
+            weights |= dict.fromkeys(unreported, left / len(unreported))
         total = sum(weights.values())
-        return {option: weight / total for option, weight in weights.items()} if total else {}
+        return {option: weight / total for option, weight in weights.items()}
+
+    def _beginnings(self, key: str) -> list[tuple[str, float]]:
+        """The ways in which a key's value might have begun, each with its probability."""
+        # Tokens need not add up to the text: alone, SentencePiece's lose their leading space.
+        spelt = "".join(token.text for token in self.tokens)
+        value = re.search(rf'"{re.escape(key)}"\s*:\s*"?', spelt)
+        start = 0
+        for token in self.tokens:
+            if value and start + len(token.text) > value.end():
+                lead = spelt[start : value.end()].lstrip()
+                weighed = list(token.alternatives)
+                if token.text not in dict(weighed):
+                    weighed.append((token.text, token.logprob))
+                return [
+                    (text[len(lead) :] if text.startswith(lead) else "", math.exp(logprob))
+                    for text, logprob in ((text.lstrip(), logprob) for text, logprob in weighed)
+                ]
+            start += len(token.text)
+        return []
+
+
+def _can_begin(text: str, option: str) -> bool:
+    """A token may also hold a whole option, and the marks that close it."""
+    return bool(text) and (option.startswith(text) or re.split(r'\s*[",}]', text)[0] == option)
 
 
 class Continuation(NamedTuple):

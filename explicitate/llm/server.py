@@ -1,6 +1,8 @@
 """A model behind vLLM, or any other OpenAI-compatible server."""
 
 import json
+import logging
+import math
 import re
 import time
 from collections.abc import Callable, Sequence
@@ -17,11 +19,14 @@ from explicitate.core.settings import Settings
 from explicitate.llm.chat import TEMPLATE_OPTIONS, as_text, chat_turns
 from explicitate.llm.protocol import Continuation, Reply, Request, Token, Usage
 
+log = logging.getLogger(__name__)
+
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
 
 # Refusals that concern one request alone, which must not stop all the others.
 _OVERFLOW = re.compile(r"maximum (context|model) length|exceed_context_size|content_filter")
+_CUT = {"length", "content_filter", "abort", "error"}
 _ATTEMPTS = 6
 _BACKOFF = wait_exponential(0.5) + wait_random(0, 0.5)
 _LONGEST_WAIT = 60
@@ -69,6 +74,7 @@ class ServerModel:
         self._address = str(self._client.base_url.copy_with(userinfo=b"")).rstrip("/")
         self._settings = settings
         self._counting = Lock()
+        self._has_warned = False
         self.usage = Usage()
 
     @property
@@ -106,7 +112,7 @@ class ServerModel:
             if isinstance(request.prompt, str):
                 body |= {"prompt": as_text(request.prompt), "logprobs": request.alternatives}
                 choice = self._complete("completions", body)
-                text = choice["text"]
+                text = _text(choice["text"])
             else:
                 body |= {
                     "messages": chat_turns(request.prompt, self._id),
@@ -115,17 +121,32 @@ class ServerModel:
                     "top_logprobs": request.alternatives,
                 }
                 choice = self._complete("chat/completions", body)
-                text = choice["message"]["content"] or ""
+                text = _text(choice["message"].get("content"))
         except _OverflowError:
             return Reply("", "overflow")
-        cut = choice.get("finish_reason") == "length"
-        return Reply(text, "length" if cut else "stop", _tokens(choice.get("logprobs") or {}))
+        tokens = _tokens(choice.get("logprobs") or {})
+        is_weighed = any(token.alternatives for token in tokens) or not request.alternatives
+        if not is_weighed and text:
+            self._warn_of_no_probabilities()
+        if not is_weighed or any(math.isnan(token.logprob) for token in tokens):
+            tokens = ()
+        return Reply(text, "length" if choice.get("finish_reason") in _CUT else "stop", tokens)
+
+    def _warn_of_no_probabilities(self) -> None:
+        with self._counting:
+            if not self._has_warned:
+                log.warning(
+                    "%s gives no log-probabilities, so nothing is added that needs them.",
+                    self._address,
+                )
+            self._has_warned = True
 
     def _score(self, continuation: Continuation) -> float:
         prompt, text = map(as_text, continuation)
         body = {"prompt": prompt + text, "echo": True, "logprobs": 0, "max_tokens": 1}
-        tokens = _tokens(self._complete("completions", body).get("logprobs") or {})[:-1]
-        if not tokens:
+        # The first token follows nothing, and the last is the server's own.
+        tokens = _tokens(self._complete("completions", body).get("logprobs") or {})[1:-1]
+        if not tokens or any(math.isnan(token.logprob) for token in tokens):
             raise ModelError(f"{self._address} does not score prompts, as vLLM does")
         total, unread = 0.0, len(text)
         for token in reversed(tokens):
@@ -187,19 +208,31 @@ class ServerModel:
         return bytes(content)
 
 
+def _text(content: Any) -> str:
+    """Some servers send a list of parts, with the model's reasoning among them."""
+    if content is None or isinstance(content, str):
+        return content or ""
+    return "".join(part["text"] for part in content if part["type"] == "text")
+
+
+def _logprob(value: float | None) -> float:
+    """One that is missing is unknown, where zero would be certain."""
+    return math.nan if value is None else value
+
+
 def _tokens(logprobs: dict[str, Any]) -> tuple[Token, ...]:
     """Chat and text completions lay their log-probabilities out differently."""
     if "tokens" in logprobs:
         texts = logprobs["tokens"]
         tops = logprobs.get("top_logprobs") or [None] * len(texts)
         return tuple(
-            Token(text, logprob or 0.0, tuple((top or {}).items()))
+            Token(text, _logprob(logprob), tuple((top or {}).items()))
             for text, logprob, top in zip(texts, logprobs["token_logprobs"], tops, strict=True)
         )
     return tuple(
         Token(
             token["token"],
-            token["logprob"],
+            _logprob(token.get("logprob")),
             tuple((top["token"], top["logprob"]) for top in token.get("top_logprobs") or []),
         )
         for token in logprobs.get("content") or []

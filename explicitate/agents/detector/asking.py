@@ -7,15 +7,19 @@ But it tells a job from a given name, and a place from an action, in any languag
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
+from pydantic import BaseModel, Field
+
 from explicitate import prompts
 from explicitate.detection.additions import Addition
 from explicitate.detection.clues import Clue
-from explicitate.llm.protocol import LanguageModel, Message, Request
-from explicitate.llm.tool_calls import object_schema
+from explicitate.llm.protocol import LanguageModel, Message, Reply, Request
+from explicitate.llm.tool_calls import object_schema, parsed
 
 _CONTEXT = 4
 _LONGEST_PHRASE = 12
 _MAX_TOKENS = 16
+# The weight of an answer that comes with no probabilities. The rest is spread over all sorts.
+_TRUST = 0.5
 
 
 class Sort(StrEnum):
@@ -29,6 +33,10 @@ class Sort(StrEnum):
     SOMEBODY = "somebody"
     ACTION = "action"
     OTHER = "other"
+
+
+class _Answer(BaseModel):
+    sort: Sort = Field(alias="is")
 
 
 Opinion = Mapping[str, float]
@@ -45,7 +53,14 @@ def ask(clues: Sequence[Clue], model: LanguageModel) -> dict[Clue, Opinion]:
         for clue in clues
     ]
     replies = zip(clues, model.generate(requests), strict=True)
-    return {clue: reply.probabilities("is", _SORTS) for clue, reply in replies}
+    return {clue: _opinion(reply) for clue, reply in replies}
+
+
+def _opinion(reply: Reply) -> Opinion:
+    if not (answer := parsed(_Answer, reply)):
+        return {}
+    hedged = {s: _TRUST * (s == answer.sort) + (1 - _TRUST) / len(_SORTS) for s in _SORTS}
+    return reply.probabilities("is", _SORTS) or hedged
 
 
 def _question(addition: Addition) -> Message:

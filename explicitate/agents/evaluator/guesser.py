@@ -7,6 +7,7 @@ from itertools import takewhile
 from explicitate import prompts
 from explicitate.core.errors import ModelError
 from explicitate.llm.protocol import Continuation, LanguageModel, Reply, Request
+from explicitate.llm.usability import requiring
 
 MAX_TOKENS = 10
 
@@ -26,7 +27,8 @@ class Guesser:
     def guess(self, prefixes: Sequence[str]) -> list[tuple[str, float]]:
         """The greedy answer to each prefix, and its probability."""
         requests = [Request(self.prompt(prefix), MAX_TOKENS, stop=("\n",)) for prefix in prefixes]
-        return [self._read(reply) for reply in self.model.generate(requests)]
+        with requiring(lambda _, reply: bool(reply.tokens)):
+            return [self._read(reply) for reply in self.model.generate(requests)]
 
     def logprobs(self, answers: Sequence[tuple[str, str]]) -> list[float]:
         """The log-probability of each (prefix, answer). It has no bearing on any guess."""

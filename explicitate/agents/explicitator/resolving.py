@@ -42,6 +42,8 @@ def resolve(sheets: list[Sheet], model: LanguageModel, settings: Settings) -> No
         answer, odds = parsed(_Answer, reply), reply.probabilities("means", [*options, _NONE])
         if answer is None:
             sheet.offers.append(Offer(reference.span, skip=SkipReason.MODEL_FAILED))
+        elif answer.means in options and not odds:
+            sheet.offers.append(Offer(reference.span, skip=SkipReason.UNSURE))
         elif answer.means in options and odds.get(answer.means, 0) >= _SURE:
             _offer(sheet, reference, options[answer.means], settings)
 
