@@ -141,10 +141,16 @@ def train(invoke, tiny_xlmr, tmp_path):
 
 
 def test_tea_trains_on_the_models_round_trips_and_reads_tydiqa(train, invoke, tmp_path):
+    english = {}
+
     def translating(path, body):
         instruction, text = (message["content"] for message in body["messages"])
         text = text.partition("\n")[2]
-        reply = f"de: {text}" if "into German" in instruction else round_trip(text[4:])
+        if "into German" in instruction:
+            reply = "wo ist denn das " + " ".join(text.title().split()[-2:])
+            english[reply] = text
+        else:
+            reply = round_trip(english[text])
         return 200, {"choices": [{"message": {"content": reply}}]}
 
     names = ["english-", "swahili--"]
