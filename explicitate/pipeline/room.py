@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from explicitate.core.result import Edit
-from explicitate.core.segment import Ranges, Segment, Span
+from explicitate.core.segment import Budget, Ranges, Segment, Span
 from explicitate.core.taxonomy import SkipReason
 from explicitate.pipeline.document import Document
 
@@ -45,11 +45,12 @@ class Room:
 
     def _costs(self, edit: Edit) -> dict[int | None, int]:
         added, before = len(edit.text) - (edit.end - edit.start), len(edit.before or "")
+        extra = Budget.surcharge(edit.text if edit.after is None else f"{edit.before} {edit.after}")
         costs: dict[int | None, int] = {None: added}
         for position, characters in ((edit.start, before), (edit.end - 1, added - before)):
             part = bisect_right(self._starts, position) - 1
             if part >= 0 and position < self._segment.part_budgets[part].span.end:
-                costs[part] = costs.get(part, 0) + characters
+                costs[part] = costs.get(part, 0) + characters + extra * (characters > 0)
         return {part: cost for part, cost in costs.items() if part in self._characters}
 
     def _words(self, edit: Edit) -> int:

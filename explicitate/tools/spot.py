@@ -18,6 +18,7 @@ EDGE = Token("", -1, -1, "PUNCT")
 _INSIDE = 0.3
 """Low, since the need score sorts out what is spotted in vain."""
 _REACH = 24
+_FUNCTION_TAGS = {"ADP", "CCONJ", "DET"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -105,6 +106,8 @@ class Spotter:
 def _trimmed(run: list[Token], text: str) -> Span | None:
     """From word to word, with the bracket that closes one of its own: "Form 10(b)"."""
     words = [token for token in run if token.text[0].isalnum()]
+    while words and words[-1].tag in _FUNCTION_TAGS and words[-1].text.islower():
+        words.pop()
     if not words:
         return None
     span = Span(words[0].start, words[-1].end)

@@ -17,7 +17,7 @@ from explicitate.llm.tool_calls import object_schema
 from explicitate.pipeline.link import Reading
 from explicitate.pipeline.site import Site
 
-_SCHEMA = object_schema(**{"name": phrase_schema(7), "is": phrase_schema(4)})
+_SCHEMA = object_schema(**{"name": phrase_schema(9), "is": phrase_schema(12)})
 
 
 class _Answer(BaseModel):

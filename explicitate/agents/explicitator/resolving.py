@@ -47,6 +47,8 @@ def resolve(batch: list[Spotted], model: LanguageModel, settings: Settings) -> l
         answer, odds = parsed(_Answer, reply), reply.probabilities("means", [*options, _NONE])
         if answer is None:
             offers[spotted].append(Offer(reference.span, skip=SkipReason.MODEL_FAILED))
+        elif answer.means in options and not odds:
+            offers[spotted].append(Offer(reference.span, skip=SkipReason.UNSURE))
         elif answer.means in options and odds.get(answer.means, 0) >= _SURE:
             offers[spotted] += _offer(spotted, reference, options[answer.means], settings)
     return [spotted.with_offers(offers[spotted]) for spotted in batch]
