@@ -27,7 +27,6 @@ from typing import Any
 from explicitate import Explicitator, Result
 from explicitate.agents.assistant.conversation import Conversation
 from explicitate.agents.assistant.events import Revised, Text
-from explicitate.agents.reviser.wording import gloss_of, is_given
 from explicitate.core.errors import ModelError
 from explicitate.core.locale import Locale
 from explicitate.core.result import Edit
@@ -134,7 +133,7 @@ def whole_text(result: Result | None) -> str:
 
 
 def own_words(result: Result | None) -> set[str]:
-    return {gloss_of(edit) for edit in result.edits if is_given(edit)} if result else set()
+    return {edit.gloss or "" for edit in result.edits if edit.is_given} if result else set()
 
 
 def edit_on(name: str, result: Result | None) -> Edit | None:
@@ -148,13 +147,13 @@ def others(result: Result | None, names: Table) -> object:
     """The translation, and the glosses on all but these names."""
     named = [edit_on(name, result) for name in names]
     edits = [edit for edit in result.edits if edit not in named] if result else []
-    return result and result.translation, [(e.start, e.placement, gloss_of(e)) for e in edits]
+    return result and result.translation, [(e.start, e.placement, e.gloss) for e in edits]
 
 
 def holds(wanted: str, old: Edit | None, new: Edit | None) -> bool:
     if wanted == "none" or new is None:
         return wanted == "none" and new is None
-    growth = len(gloss_of(new).split()) - len(gloss_of(old).split()) if old else 0
+    growth = len((new.gloss or "").split()) - len((old.gloss or "").split()) if old else 0
     tests = {"any": True, "shorter": growth < 0, "longer": growth > 0, "inline": not new.note}
     return tests.get(wanted, new.placement == wanted)
 

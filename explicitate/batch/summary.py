@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from explicitate.core.result import Result
 from explicitate.core.taxonomy import EditType, SkipReason
+from explicitate.core.unsourced import Unsourced, most_needed
 from explicitate.llm.protocol import Usage
 
 _PROBLEMS_KEPT = 20
+_UNSOURCED_KEPT = 20
 
 
 @dataclass(slots=True)
@@ -30,12 +32,15 @@ class Summary:
     """Segments that an earlier call had finished."""
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0.0
+    unsourced: list[Unsourced] = field(default_factory=list)
+    """The most needed of the names that need a gloss and have no source, in that order."""
 
     def add(self, result: Result) -> None:
         self.segments += 1
         self.edits += len(result.edits)
         self.types.update(edit.type for edit in result.edits if edit.type)
         self.skipped.update(skip.reason for skip in result.skipped)
+        self.unsourced = most_needed(result, self.unsourced, _UNSOURCED_KEPT)
         self.errors += result.error is not None
         if result.error and len(self.problems) < _PROBLEMS_KEPT:
             self.problems.append(result.error)

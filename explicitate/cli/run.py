@@ -139,7 +139,10 @@ def _listed(counts: Counter[Any]) -> str:
 
 
 def _finish(summary: "Summary", settings: "Settings") -> None:
-    """Say what was withheld or failed, and exit accordingly."""
+    """Say what is missing, was withheld or failed, and exit accordingly."""
+    if summary.unsourced:
+        names = ", ".join(f"{one.name} ({one.reason})" for one in summary.unsourced)
+        notice(f"Needed but without a source, most needed first: {names}.")
     if summary.withheld_names and settings.online is None:
         names = count(summary.withheld_names, "name")
         notice(f"Used local knowledge only; --online would look up {names} on Wikimedia.")

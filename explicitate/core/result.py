@@ -7,6 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from explicitate.core.taxonomy import EditType, Placement, SkipReason, Style
 
+USER = "user"
+"""The source of a wording that a reviewer gave."""
+
 
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
@@ -33,7 +36,7 @@ class Edit(_Record):
     note: str | None = None
     """A footnote's wording; `after` is its marker."""
     gloss: str | None = None
-    """What is said of a name or term, without the article and marks that join it to the text."""
+    """What is said of the words, without the article and marks that join it to the text."""
     confidence: float | None = None
     """The probability that the words mean `entity`."""
     type: EditType | None = None
@@ -41,6 +44,11 @@ class Edit(_Record):
     entity: str | None = None
     reason: str | None = None
     evidence: list[Evidence] = []
+
+    @property
+    def is_given(self) -> bool:
+        """Whether its wording is a person's, which must stand as it is."""
+        return any(evidence.source in {USER, "glossary"} for evidence in self.evidence)
 
 
 class Skip(_Record):

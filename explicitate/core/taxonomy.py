@@ -97,6 +97,19 @@ class SkipReason(StrEnum):
     MODEL_FAILED = "model-failed"
 
     @property
+    def is_settled(self) -> bool:
+        """For the other reasons, readers may still need what could not be added."""
+        return self in {
+            SkipReason.FAMILIAR,
+            SkipReason.ALREADY_EXPLAINED,
+            SkipReason.MINOR,
+            SkipReason.FICTION,
+            SkipReason.INSIDE_GLOSS,
+            SkipReason.REPEAT,
+            SkipReason.GLOSSARY,
+        }
+
+    @property
     def lacks_source(self) -> bool:
         """Whether the readers need a gloss that no source could give."""
         return self in {SkipReason.NOT_FOUND, SkipReason.UNSURE, SkipReason.NO_EVIDENCE}

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explicitate.core.result import Edit, Result, Skip
 from explicitate.core.segment import Segment
-from explicitate.core.taxonomy import SkipReason
+from explicitate.core.unsourced import Unsourced, most_needed
 
 _TEMPLATES = Environment(
     loader=PackageLoader("explicitate.formats"),
@@ -19,14 +19,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# For the other reasons, readers may still need what could not be added.
-_SETTLED = {
-    SkipReason.FAMILIAR,
-    SkipReason.ALREADY_EXPLAINED,
-    SkipReason.INSIDE_GLOSS,
-    SkipReason.REPEAT,
-    SkipReason.GLOSSARY,
-}
+_UNSOURCED_SHOWN = 100
 
 
 class _Passage(NamedTuple):
@@ -46,6 +39,7 @@ class _Tally:
     types: Counter[str] = field(default_factory=Counter)
     skips: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
+    unsourced: list[Unsourced] = field(default_factory=list)
 
     def review(self, reviewed: Iterable[tuple[Segment, Result]]) -> Iterator[_Passage]:
         for segment, result in reviewed:
@@ -54,7 +48,8 @@ class _Tally:
             self.types.update(_kind(edit) for edit in result.edits)
             self.skips.update(skip.reason for skip in result.skipped)
             self.sources.update(fact.source for edit in result.edits for fact in edit.evidence)
-            names = [skip for skip in result.skipped if skip.reason not in _SETTLED]
+            self.unsourced = most_needed(result, self.unsourced, _UNSOURCED_SHOWN)
+            names = [skip for skip in result.skipped if not skip.reason.is_settled]
             if result.edits or result.error or names:
                 pieces = list(_pieces(result.translation, [*result.edits, *names]))
                 yield _Passage(self.passages, segment, result, pieces, names)

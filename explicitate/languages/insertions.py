@@ -21,6 +21,7 @@ def replacement(span: Span, text: str, why: Why) -> Edit:
         end=span.end,
         text=text,
         style=Style.REPLACE,
+        gloss=text,
         type=why.type,
         reason=why.reason,
         evidence=[why.evidence],
@@ -50,7 +51,7 @@ class Inserter:
             or self._text.startswith(" (", span.end)
         )
         after = f"{lead} [{words}]" if is_square else f"{lead} ({words})"
-        return self._edit(span, "", after, Placement.PARENTHESIS, why)
+        return self._edit(span, "", after, words, Placement.PARENTHESIS, why)
 
     def aside(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:
         """In a parenthesis if possible, or else between commas. `lead` goes before either."""
@@ -59,15 +60,15 @@ class Inserter:
         elif self._commas and not self.is_in_quotation(span):
             goes_on = self._text[span.end : span.end + 3].strip()[:1].isalnum()
             after = lead + self._commas.format(words) + ("," if goes_on else "")
-            yield from self._edit(span, "", after, Placement.APPOSITIVE, why)
+            yield from self._edit(span, "", after, words, Placement.APPOSITIVE, why)
 
     def inline(self, span: Span, before: str, after: str, why: Why) -> Iterator[Edit]:
         if not self.is_in_quotation(span):
             placement = Placement.PREMODIFIER if before else Placement.HEAD_NOUN
-            yield from self._edit(span, before, after, placement, why)
+            yield from self._edit(span, before, after, (before + after).strip(), placement, why)
 
     def _edit(
-        self, span: Span, before: str, after: str, placement: Placement, why: Why
+        self, span: Span, before: str, after: str, gloss: str, placement: Placement, why: Why
     ) -> Iterator[Edit]:
         if placement in self._placements:
             yield Edit(
@@ -76,6 +77,7 @@ class Inserter:
                 text=before + span.of(self._text) + after,
                 before=before,
                 after=after,
+                gloss=gloss,
                 type=why.type,
                 placement=placement,
                 reason=why.reason,

@@ -41,6 +41,7 @@ class Passage(Readers):
     translation: str = Field(examples=["The army crossed the Sambre at dawn."])
     source: str = ""
     audience: str = Field(max_length=35, examples=["en-US"])
+    doc: str | None = None
     context: str = ""
     protected: tuple[Span, ...] = ()
     budget: int | None = None
@@ -56,6 +57,7 @@ class Passage(Readers):
             source_locale=str(segment.source_locale) if segment.source_locale else None,
             audience=str(segment.audience.locale),
             profile=segment.audience.profile,
+            doc=segment.doc,
             context=segment.context,
             protected=segment.protected,
             budget=segment.budget,
@@ -69,6 +71,7 @@ class Passage(Readers):
             Audience.parse(self.audience, self.profile),
             self.source,
             Locale.parse(self.source_locale) if self.source_locale else None,
+            doc=self.doc,
             protected=self.protected,
             budget=self.budget,
             placements=frozenset(self.placements),

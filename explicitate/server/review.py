@@ -8,7 +8,6 @@ from fastapi.sse import EventSourceResponse
 from pydantic import Field
 
 from explicitate import formats
-from explicitate.agents.explicitator.choosing import entry
 from explicitate.agents.reviser.changes import Change
 from explicitate.agents.reviser.footnotes import renumbered
 from explicitate.core.errors import ExplicitateError, InputError
@@ -134,7 +133,7 @@ async def senses(words: Words, service: Served) -> list[Meaning]:
     segment, result = words.passage.opened()
     found = await service.worker.call(reviser.senses, segment, result, words.span)
     name = words.span.of(result.translation)
-    return [Meaning(id=sense.entity.id, label=entry(sense, name)) for sense in found]
+    return [Meaning(id=sense.entity.id, label=sense.entry(name)) for sense in found]
 
 
 @router.post(

@@ -5,27 +5,35 @@ from collections.abc import Iterable, Sequence
 from explicitate.agents.assistant.readers import in_words
 from explicitate.agents.assistant.referring import name_at
 from explicitate.agents.assistant.state import Passage
-from explicitate.agents.explicitator.choosing import entry
 from explicitate.agents.reviser.subject import span_of
-from explicitate.agents.reviser.wording import USER, gloss_of
-from explicitate.core.result import Edit, Evidence, Result
+from explicitate.core.locale import Audience
+from explicitate.core.result import USER, Edit, Evidence, Result
 from explicitate.core.segment import Span
-from explicitate.core.taxonomy import SkipReason
+from explicitate.core.taxonomy import MEASUREMENT_TYPES, SkipReason
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.tools.read import lead_evidence, with_article
 from explicitate.tools.search import Sense
 
 HELP = """\
 Paste a translation, its source or both, and I will add what your readers lack. Then you can:
-- ask: “why did you explain that?”, “who is …?”
+- ask: “why did you explain that?”, “who is …?”, “which would my readers not know?”
 - change a gloss: “shorter”, “make it a footnote”, “not that one”, “call it …”, “explain … too”
+- compare: “other ways to put it?”
 - correct me: “I meant the city, not the club”, “my readers are Canadian”, “undo”
-- make a rule: “always leave … alone”
+- make a rule: “always leave … alone”, “we never use parentheses”
 If I take a passage for a request, put it in quotation marks."""
+
+ONLY_ASKED = (
+    "I took that for a question, and changed nothing. I can say why a gloss is there, or what the "
+    "sources say of a name, but I do not judge a choice of words. To reword, say “call it …”."
+)
 
 LEFT_ALONE = {
     SkipReason.FAMILIAR: "these readers know it",
     SkipReason.ALREADY_EXPLAINED: "the text already explains it",
+    SkipReason.MINOR: "it matters too little here",
+    SkipReason.FICTION: "it belongs to the story, or is a private person",
+    SkipReason.IN_LIST: "others in its list could not be explained",
     SkipReason.INSIDE_GLOSS: "it stands inside another explanation",
     SkipReason.REPEAT: "the readers have met it before",
     SkipReason.GLOSSARY: "your glossary says so",
@@ -58,8 +66,26 @@ def summary(passage: Passage) -> str:
     return "\n".join(lines)
 
 
+def unfamiliar(result: Result, audience: Audience) -> str:
+    """The names that these readers lack: the explained ones, then the rest, most needed first."""
+    lines = {
+        name_at(span_of(edit), result): edit.gloss
+        for edit in result.edits
+        if edit.type not in MEASUREMENT_TYPES
+    }
+    for skip in sorted(result.skipped, key=lambda skip: -(skip.need or 0)):
+        is_open = skip.need is not None and not skip.reason.is_settled
+        if is_open or skip.reason in {SkipReason.MINOR, SkipReason.REJECTED}:
+            name = name_at(span_of(skip), result)
+            lines.setdefault(name, f"no gloss, as {LEFT_ALONE[skip.reason]}")
+    if not lines:
+        return f"I found no name that is new to {in_words(audience)}."
+    listed = [f"- {name}: {said}" for name, said in lines.items()]
+    return "\n".join([f"Probably new to {in_words(audience)}:", *listed])
+
+
 def described(edit: Edit, result: Result) -> str:
-    return f"{name_at(span_of(edit), result)}: {gloss_of(edit)} ({_sources(edit.evidence)})"
+    return f"{name_at(span_of(edit), result)}: {edit.gloss} ({_sources(edit.evidence)})"
 
 
 def why(span: Span, passage: Passage) -> str:
@@ -82,7 +108,7 @@ def about(name: str, senses: Sequence[Sense], knowledge: KnowledgeBase) -> str:
         return f"I found no source for “{name}”, and I will not guess.{hint}"
     if len(senses) > 1:
         lines = [
-            f"{number}. {entry(sense, name)} ({_sources([sense.fullest.descriptions[0].evidence])})"
+            f"{number}. {sense.entry(name)} ({_sources([sense.fullest.descriptions[0].evidence])})"
             for number, sense in enumerate(senses[:_SENSES], 1)
         ]
         return "\n".join([f"The sources have several entries for “{name}”:", *lines])

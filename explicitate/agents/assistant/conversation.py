@@ -13,6 +13,7 @@ from explicitate.agents.assistant.rules import following, save_rules
 from explicitate.agents.assistant.state import Passage, Record, Turn
 from explicitate.agents.assistant.storage import Storage
 from explicitate.agents.assistant.workspace import Means, Workspace
+from explicitate.agents.reviser.earlier import upgraded
 from explicitate.agents.reviser.subject import matched
 from explicitate.core.errors import InputError
 from explicitate.core.result import Result
@@ -64,7 +65,7 @@ class Conversation:
     def adopt(self, segment: Segment, result: Result, focus: Span | None = None) -> None:
         """Talk about a passage that was done elsewhere. `focus` is what "it" then means."""
         matched(segment, result)
-        result = result.model_copy(update={"trace": []})
+        result = upgraded(result, segment.audience.language).model_copy(update={"trace": []})
         with self._alone():
             record, old = self._record, self._record.state.passage
             is_same_text = old is not None and old.result.translation == result.translation

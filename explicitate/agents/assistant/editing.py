@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from explicitate.agents.assistant import answers
+from explicitate.agents.assistant.phrasing import is_only_asked
 from explicitate.agents.assistant.referring import (
     is_chatter,
     is_plural,
@@ -15,12 +16,20 @@ from explicitate.agents.assistant.referring import (
 from explicitate.agents.assistant.state import Call
 from explicitate.agents.assistant.workspace import Workspace
 from explicitate.agents.reviser import changes
-from explicitate.agents.reviser.changes import CannotReviseError, Change, UnsureError
+from explicitate.agents.reviser.changes import (
+    CannotReviseError,
+    Change,
+    UnknownMeaningError,
+    UnsureError,
+)
 from explicitate.agents.reviser.subject import span_of
 from explicitate.core.errors import InputError
 from explicitate.core.result import Edit
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import Placement, SkipReason
+from explicitate.languages.phrases import parse
+
+_POINTERS = {"one", "other", "another", "different", "wrong", "not", "else"}
 
 
 class Editor:
@@ -55,6 +64,11 @@ class Editor:
         self.workspace.last_call = Call(
             tool="change_sense", arguments={"name": ""}, open_argument="meaning"
         )
+
+    def refuse_question(self, wording: str) -> None:
+        if wording and is_only_asked(wording, self.workspace.request):
+            self.workspace.last_call = None
+            raise InputError(answers.ONLY_ASKED)
 
     def edit_at(self, span: Span) -> Edit | None:
         return next(
@@ -109,8 +123,27 @@ class Editor:
                 return self._change(span, partial(changes.Reinterpret, meaning=wanted), "Corrected")
             except CannotReviseError as error:
                 refusals.append(error)
+        if isinstance(refusals[0], UnknownMeaningError) and not is_unnamed and self._tells(meaning):
+            return self._take_as_wording(spans[0], meaning)
         self.await_meaning()
         raise refusals[0]
+
+    def _tells(self, meaning: str) -> bool:
+        """Whether it says what a thing is, and not just which: "the second", "the one in Peru"."""
+        phrase = parse(meaning, "en")
+        is_pointer = ordinal(meaning) is not None or _POINTERS & set(meaning.lower().split())
+        has_noun = any(not head.is_country for head in phrase.heads)
+        return has_noun and not (is_pointer or is_only_asked(meaning, self.workspace.request))
+
+    def _take_as_wording(self, span: Span, meaning: str) -> str:
+        before = self.workspace.state
+        self.remove([span])  # Its entry was the wrong one.
+        try:
+            done = "No source has that meaning, so I used your words"
+            return self._change(span, partial(changes.Reword, wording=meaning), done)
+        except CannotReviseError:
+            self.workspace.state = before
+            raise
 
     def _change(self, span: Span, change: Callable[..., Change], done: str) -> str:
         try:

@@ -7,16 +7,19 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from langgraph.graph import END, START, StateGraph
 
-from explicitate.agents.assistant.referring import is_chatter, is_vague, mentioned
+from explicitate.agents.assistant.phrasing import banned, placement_named
+from explicitate.agents.assistant.referring import is_chatter, is_vague, mentioned, refer
 from explicitate.agents.assistant.routing import route
 from explicitate.agents.assistant.splitting import Split, split
 from explicitate.agents.assistant.state import Call
-from explicitate.agents.assistant.tools import Tools
+from explicitate.agents.assistant.tools import PLACEMENTS, Tools
 from explicitate.agents.assistant.workspace import Workspace
 from explicitate.agents.tracing import untraced
 from explicitate.core.errors import InputError, LookupFailedError
+from explicitate.languages.identification import language_of
 
 _SETTINGS = {"set_readers", "set_source", "translate"}
+_STYLES = {placement: word for word, placement in PLACEMENTS.items()}
 # The last line of a paste may be the passage's own, so it can do nothing that outlasts it.
 _LASTING = {"save_rule", "undo"}
 _IDLE = {"help", "acknowledge", "show"}
@@ -54,12 +57,10 @@ def _split(work: Work) -> dict[str, Any]:
 
 def _route(work: Work) -> dict[str, Any]:
     parts, workspace = work.parts, work.workspace
-    calls = []
+    calls, workspace.request = [], parts.request
     if parts.request:
-        calls = (
-            route(parts.request, list(work.tools.values()), workspace.means.model)
-            or _NOT_UNDERSTOOD
-        )
+        routed = route(parts.request, list(work.tools.values()), workspace.means.model)
+        calls = [_as_meant(call, workspace) for call in routed] or _NOT_UNDERSTOOD
     if not parts.passage:
         return {"calls": calls}
     if calls and calls[-1].tool == "reword" and _is_wording(parts):
@@ -73,6 +74,33 @@ def _route(work: Work) -> dict[str, Any]:
     # Readers come first, so that the passage is done for them.
     calls = [call for call in calls if not _hands_over(call)]
     return {"calls": sorted(calls, key=lambda call: call.tool not in _SETTINGS)}
+
+
+def _as_meant(call: Call, workspace: Workspace) -> Call:
+    """A small model overlooks a "never", and takes words of another language for a name."""
+    request, passage, name = (
+        workspace.request,
+        workspace.state.passage,
+        call.arguments.get("name", ""),
+    )
+    is_here = bool(passage and not is_vague(name) and refer(name, passage.result, ()))
+    place = (
+        placement_named(name)
+        if call.tool == "save_rule"
+        else PLACEMENTS.get(call.arguments.get("to", ""))
+    )
+    if place and place in banned(request):
+        if is_here and call.tool == "move":
+            return call.but(arguments={"name": name, "to": "text"})
+        return Call(tool="avoid", arguments={"style": _STYLES[place]})
+    if (
+        call.tool in _ASKING
+        and name.islower()
+        and not is_here
+        and language_of(request, ["en"]) != "en"
+    ):
+        return call.but(arguments={"name": ""})
+    return call
 
 
 def _hands_over(call: Call) -> bool:

@@ -1,10 +1,12 @@
-"""Answering "who is that?" from the sources alone."""
+"""Answering "who is that?" and "who would not know it?", which changes nothing."""
 
 import re
+from dataclasses import replace
 
-from explicitate.agents.assistant import answers
+from explicitate.agents.assistant import answers, readers
 from explicitate.agents.assistant.editing import Editor
 from explicitate.agents.assistant.referring import is_vague, name_at, refer
+from explicitate.agents.assistant.workspace import Workspace
 from explicitate.core.errors import InputError, LookupFailedError
 from explicitate.core.locale import Locale
 from explicitate.core.segment import Span
@@ -29,6 +31,18 @@ def look_up(editor: Editor, name: str) -> str:
         if failed and not senses:
             raise LookupFailedError(f"I could not look “{name}” up: Wikimedia gave no answer.")
     return answers.about(name, senses, knowledge)
+
+
+def unfamiliar(workspace: Workspace, phrase: str) -> str:
+    """Other readers are only supposed, and read the same translation."""
+    segment, result = workspace.passage.segment, workspace.passage.result
+    wish = readers.as_readers(phrase, workspace.means.knowledge)._replace(language=None)
+    audience = segment.audience
+    if any(wish):
+        audience = readers.audience_for(wish, audience, keeps_language=True)
+    if audience != segment.audience:
+        result = workspace.run(replace(segment, translation=result.translation, audience=audience))
+    return answers.unfamiliar(result, audience)
 
 
 def _in_passage(editor: Editor, span: Span) -> str:

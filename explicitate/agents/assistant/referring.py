@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
+from explicitate.agents.reviser.meanings import with_synonyms
 from explicitate.agents.reviser.subject import span_of
-from explicitate.agents.reviser.wording import gloss_of
 from explicitate.core.result import Edit, Result
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import MEASUREMENT_TYPES, SkipReason
@@ -12,7 +12,6 @@ from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.languages.grammar import words
 from explicitate.languages.phrases import parse
-from explicitate.tools.categories import categories, domains
 
 _FILLER = words("""
     it its that this one ones he him his she her the a an s of on for about to you your please just
@@ -46,7 +45,8 @@ def is_chatter(phrase: str) -> bool:
     lang, found = language("en"), re.findall(r"\w+", phrase)
     is_plain = all(lang.is_common_word(word) or word.lower() in _FILLER for word in found)
     has_name = any(word.istitle() and word.lower() not in lang.stop_words for word in found)
-    is_thing = categories(parse(phrase, "en").terms) or _tokens(phrase) & {*_MEASURES, *_ORDINALS}
+    nouns = lang.grammar.kinds | lang.grammar.roles
+    is_thing = parse(phrase, "en").keys & nouns or _tokens(phrase) & {*_MEASURES, *_ORDINALS}
     return is_plain and not has_name and not is_thing
 
 
@@ -131,10 +131,10 @@ def _is_described(edit: Edit, tokens: frozenset[str]) -> bool:
     if tokens & _MEASURES:
         return edit.type in MEASUREMENT_TYPES
     wanted = parse(" ".join(sorted(tokens)), "en")
-    said = parse(gloss_of(edit), "en")
-    kinds = categories(said.heads)
-    is_said = wanted.keys <= said.keys | domains(kinds) or tokens <= _tokens(gloss_of(edit))
-    return is_said or bool(categories(wanted.heads) & kinds)
+    said = parse(edit.gloss or "", "en")
+    nouns = {head.key for head in said.heads}
+    nouns = with_synonyms(nouns, is_person=bool(nouns & said.lang.grammar.roles))
+    return wanted.keys <= said.keys | nouns or tokens <= _tokens(edit.gloss or "")
 
 
 def _literal(phrase: str, result: Result) -> list[Span]:

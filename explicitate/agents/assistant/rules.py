@@ -16,6 +16,7 @@ from explicitate.knowledge.glossary import Glossary, Rule, check_cells, glossary
 def make_rule(editor: Editor, name: str, *, explain: bool, wording: str = "") -> str:
     workspace, passage = editor.workspace, editor.workspace.state.passage
     wording = "" if wording == name else wording
+    editor.refuse_question(wording)
     is_here = is_vague(name) or (passage and refer(name, passage.result, workspace.focus))
     spans = editor.find(name, must_be_clear=True) if is_here else []
     locale, lines = workspace.state.audience.locale, []

@@ -9,6 +9,7 @@ from explicitate.agents.reviser.changes import Change
 from explicitate.core.locale import Audience, Locale
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment, Span
+from explicitate.core.taxonomy import Placement
 from explicitate.knowledge.glossary import Rule
 
 _UNDO_STEPS = 30
@@ -56,6 +57,8 @@ class State(_Value):
     amendments: tuple[Amendment, ...] = ()
     own_rules: tuple[Rule, ...] = ()
     """Those that hold in this conversation only."""
+    banned: frozenset[Placement] = frozenset()
+    """Where the user's house style allows no gloss."""
 
     def with_rule(self, rule: Rule, *, is_saved: bool) -> Self:
         if not is_saved:

@@ -1,7 +1,7 @@
 """Saved conversations, in one SQLite file that only its owner can read."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from sqlite3 import Connection
@@ -9,11 +9,12 @@ from textwrap import shorten
 
 from pydantic import BaseModel, ValidationError
 
-from explicitate.agents.assistant.state import Record
+from explicitate.agents.assistant.state import Record, State
+from explicitate.agents.reviser.earlier import upgraded
 from explicitate.core.errors import ExplicitateError, InputError, describe
 from explicitate.core.sqlite import connect
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SCHEMA = """CREATE TABLE IF NOT EXISTS conversations (
     id TEXT PRIMARY KEY, title TEXT NOT NULL, updated TEXT NOT NULL, record TEXT NOT NULL
 );"""
@@ -63,5 +64,23 @@ class Storage:
 
     @contextmanager
     def _open(self) -> Iterator[Connection]:
-        with closing(connect(self._path, _SCHEMA, FORMAT_VERSION)) as db, db:
+        with closing(connect(self._path, _SCHEMA, FORMAT_VERSION, _migrate)) as db, db:
             yield db
+
+
+def _migrate(db: Connection, version: int) -> None:
+    """In version 1, edits had no `gloss`."""
+    for (id,) in db.execute("SELECT id FROM conversations").fetchall():
+        (text,) = db.execute("SELECT record FROM conversations WHERE id = ?", [id]).fetchone()
+        with suppress(ValidationError):  # A damaged one stays as it is, and says so when resumed.
+            old = Record.model_validate_json(text)
+            new = old.but(state=_upgraded(old.state), past=tuple(map(_upgraded, old.past)))
+            query = "UPDATE conversations SET record = ? WHERE id = ?"
+            db.execute(query, [new.model_dump_json(), id])
+
+
+def _upgraded(state: State) -> State:
+    if (passage := state.passage) is None:
+        return state
+    result = upgraded(passage.result, passage.segment.audience.language)
+    return state.but(passage=passage.but(result=result))

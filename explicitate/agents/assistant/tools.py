@@ -6,22 +6,22 @@ from typing import Literal
 
 from langchain_core.tools import BaseTool, StructuredTool
 
-from explicitate.agents.assistant import answers, setting
+from explicitate.agents.assistant import alternatives, answers, setting
 from explicitate.agents.assistant.editing import Editor
-from explicitate.agents.assistant.questions import look_up
+from explicitate.agents.assistant.questions import look_up, unfamiliar
 from explicitate.agents.assistant.referring import is_vague, refer
 from explicitate.agents.assistant.rules import make_rule
+from explicitate.agents.assistant.style import allow, ban
 from explicitate.agents.assistant.workspace import Workspace
 from explicitate.agents.reviser import changes
 from explicitate.agents.reviser.subject import span_of
 from explicitate.core.taxonomy import Placement
 
-_PLACEMENTS = {
+PLACEMENTS = {
     "footnote": Placement.FOOTNOTE,
     "brackets": Placement.PARENTHESIS,
     "commas": Placement.APPOSITIVE,
     "before": Placement.PREMODIFIER,
-    "text": None,
 }
 
 
@@ -45,6 +45,14 @@ class Tools:
     def look_up(self, name: str) -> str:
         """Answer who, what or where something is. Changes nothing."""
         return look_up(self._editor, name)
+
+    def unfamiliar(self, readers: str) -> str:
+        """List the names that the readers would not know. Changes nothing."""
+        return unfamiliar(self._workspace, readers)
+
+    def alternatives(self, name: str) -> str:
+        """List other ways to gloss a name. Changes nothing."""
+        return alternatives.offer(self._editor, name)
 
     def explain(self, name: str) -> str:
         """Add a gloss for a name."""
@@ -81,10 +89,17 @@ class Tools:
         self, name: str, to: Literal["footnote", "brackets", "commas", "before", "text"]
     ) -> str:
         """Move a gloss to: footnote, brackets, commas, before (the name), text (inline)."""
-        return self._editor.move(name, _PLACEMENTS[to])
+        self._editor.find(name)
+        placement = PLACEMENTS.get(to)
+        return allow(self._editor, placement) + self._editor.move(name, placement)
+
+    def avoid(self, style: Literal["footnote", "brackets", "commas"]) -> str:
+        """The user or their house style never wants: footnote, brackets (parentheses), commas."""
+        return ban(self._editor, PLACEMENTS[style])
 
     def reword(self, wording: str, name: str) -> str:
         """Use the user's own words as the gloss."""
+        self._editor.refuse_question(wording)
         name = "" if name == wording else name
         self._editor.find(name, must_be_clear=True)
         if not wording:
@@ -92,7 +107,7 @@ class Tools:
         return self._editor.each(name, partial(changes.Reword, wording=wording), "Reworded")
 
     def change_sense(self, meaning: str, name: str) -> str:
-        """The gloss is about the wrong person, place or thing of that name."""
+        """The name means another person, place or thing than its gloss says."""
         return self._editor.reinterpret(name, meaning)
 
     def same_for(self, name: str) -> str:
@@ -144,3 +159,7 @@ class Tools:
     def help(self) -> str:
         """Greetings, questions about you, and anything else."""
         return answers.HELP
+
+    def _choose(self, choice: str, among: str) -> str:
+        """Only `same_for` calls it, with the answer to a list of alternatives."""
+        return alternatives.choose(self._editor, choice, int(among))

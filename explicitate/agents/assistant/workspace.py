@@ -45,6 +45,8 @@ class Workspace:
         self.state, self.focus, self.last_call = record.state, record.focus, record.last_call
         self.shows_passage = False
         """Whether the user should see the passage, even if it has not changed."""
+        self.request = ""
+        """What the message asks, without its passage."""
         self.incoming = ""
         """A pasted passage that is waiting for `settle`."""
         self._is_stale = False
@@ -71,9 +73,19 @@ class Workspace:
             self._is_stale = False
         return bool(record.past)
 
+    def tried(self, result: Result, change: Change) -> Result:
+        """What a change would make of a result of this passage."""
+        return self.means.reviser.revise(self._styled(self.passage.segment), result, change)
+
+    def run(self, segment: Segment) -> Result:
+        (result,) = self.means.system([replace(self._styled(segment), doc=None)])
+        if result.error:
+            raise ModelError(f"I could not do this passage: {result.error}.")
+        return result
+
     def revise(self, change: Change) -> None:
         passage = self.passage
-        result = self.means.reviser.revise(passage.segment, passage.result, change)
+        result = self.tried(passage.result, change)
         before, after = ({e.entity for e in r.edits if e.entity} for r in (passage.result, result))
         taken_out = before - after if isinstance(change, Reject) else set()
         self.state = self.state.but(
@@ -126,15 +138,16 @@ class Workspace:
         given = replace(segment, translation=old.result.translation) if old else segment
         verb = f"Translating into {segment.audience.locale.language_name}"
         self.report(verb if given.needs_translation else "Looking for what your readers lack")
-        (result,) = self.means.system([replace(given, doc=None)])
-        if result.error:
-            raise ModelError(f"I could not do this passage: {result.error}.")
-        self.state = self.state.but(passage=Passage(segment=segment, result=self._once(result)))
+        result = self._once(self.run(given))
+        self.state = self.state.but(passage=Passage(segment=segment, result=result))
         for change in old.changes if old else ():
             with suppress(CannotReviseError):
                 self.revise(change)
         self.focus, self.shows_passage, self._is_stale = (), True, False
         return answers.summary(self.passage)
+
+    def _styled(self, segment: Segment) -> Segment:
+        return replace(segment, placements=segment.placements - self.state.banned)
 
     def _once(self, result: Result) -> Result:
         """Without what earlier passages explained, or the user has taken out."""

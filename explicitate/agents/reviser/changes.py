@@ -19,6 +19,10 @@ class UnsureError(CannotReviseError):
     """The sources have entries for the name, and the reviewer must say which is meant."""
 
 
+class UnknownMeaningError(CannotReviseError):
+    """No source has the meaning that the reviewer gave."""
+
+
 class _Change(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
@@ -45,7 +49,7 @@ class Reword(_Change):
 
 
 class Shorten(_Change):
-    """Say less."""
+    """Cut the same gloss down."""
 
     action: Literal["shorten"] = "shorten"
 
@@ -69,7 +73,7 @@ class Reinterpret(_Change):
 
     action: Literal["reinterpret"] = "reinterpret"
     meaning: str = Field(default="", max_length=MAX_WORDING)
-    """What is meant ("the city"), or an entity's id. Without it, the next likeliest."""
+    """What is meant ("the city"), its name, or an entity's id. Without it, the next likeliest."""
 
 
 class Explain(_Change):

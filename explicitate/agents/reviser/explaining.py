@@ -1,84 +1,87 @@
 """Explaining words anew: a name that was left alone, or another of its senses."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
-from explicitate.agents.explicitator import choosing, reading
-from explicitate.agents.explicitator.localising import localise
-from explicitate.agents.reviser import changes, wording
-from explicitate.agents.reviser.meanings import listed, meant
+from explicitate.agents.reviser.changes import UnknownMeaningError, UnsureError
+from explicitate.agents.reviser.meanings import listed, meant, searched
 from explicitate.agents.reviser.research import Research
 from explicitate.agents.reviser.subject import Subject
-from explicitate.agents.reviser.wording import anywhere, size
 from explicitate.core.result import Edit, Result
-from explicitate.core.taxonomy import EditType, Length, Placement
-from explicitate.glosses import described, existing
-from explicitate.glosses.gloss import MAX_WORDS, Gloss
-from explicitate.glosses.placement import as_head_noun
-from explicitate.measurements.offers import offers as quantity_offers
+from explicitate.core.taxonomy import EditType, Length, Placement, SkipReason
+from explicitate.measurements.offers import offers
 from explicitate.measurements.settling import Quantities
-from explicitate.survey.finding import use_wording
+from explicitate.pipeline import word
+from explicitate.pipeline.check import is_described
+from explicitate.pipeline.gloss import Gloss
+from explicitate.pipeline.link import Link
+from explicitate.pipeline.spot import obstacle
+
+_REFUSALS = {
+    SkipReason.ALREADY_EXPLAINED: "the text already says what it is",
+    SkipReason.MODEL_FAILED: "the model gave no usable reply",
+}
 
 
 def explain(research: Research, subject: Subject) -> Result:
-    case, settings = subject.case, research.settings
-    quantities = Quantities(case.segment)
-    for offer in quantity_offers(quantities, set(EditType), replace=settings.replace):
-        if offer.span.overlaps(case.span):
+    site = subject.site
+    for offer in offers(Quantities(site.segment), set(EditType), replace=research.settings.replace):
+        if offer.span.overlaps(site.span):
             return subject.with_first(offer.edits, "the text already explains it")
-    if existing.has_aside(case.context):
+    if obstacle(site) is SkipReason.ALREADY_EXPLAINED:
         raise subject.refusal("the text already explains it")
-    rule = research.knowledge.glossary.rule(case.name, case.segment.audience.locale)
-    if rule and rule.gloss:
-        case.rule = rule
-        use_wording(case, rule.gloss)
-        assert case.gloss
-        return subject.with_first(
-            anywhere(subject, case.gloss, settings.placement), wording.NO_PLACE
-        )
-    found = research.known(subject)
-    if settings.system == "agent":
-        reading.read([case], research.model, settings.length)
-        choosing.choose([case], research.model, settings.length)
-        choosing.verify([case], research.model, settings.length)
-        localise([case], research.model, settings.length)
-    elif len(found) == 1:
-        case.sense = found[0]
-    if case.sense is None:
-        options = listed(found, case.name)
-        raise changes.UnsureError(f"“{case.name}” may be {options}. Please say what is meant.")
-    return _explained(research, subject, None if case.skip else case.gloss)
+    verdict = research.judge(site)
+    if verdict.link or isinstance(verdict.outcome, Gloss):
+        return _explained(research, subject, verdict.link, verdict.outcome)
+    if not (links := research.links(site)):
+        raise subject.refusal(_no_source(research))
+    raise UnsureError(f"“{site.name}” may be {listed(links, site.name)}. Please say what is meant.")
 
 
 def reinterpret(research: Research, subject: Subject, meaning: str) -> Result:
-    case, now = subject.case, subject.edit and subject.edit.entity
-    found = research.known(subject)
-    fitting = meant(meaning, found)
-    case.sense = next((sense for sense in fitting if sense.entity.id != now), None)
-    if case.sense is None:
-        known = f"the sources know it only as {listed(found, case.name)}"
-        is_so = fitting and meaning.strip()
-        raise subject.refusal("it is already explained as that" if is_so else known)
-    case.skip = None
-    return _explained(research, subject, None)
+    site, now = subject.site, subject.edit and subject.edit.entity
+    links = research.links(site)
+    fitting = meant(meaning, links, site.name) or searched(meaning, site, research)
+    link = next((link for link in fitting if link.sense.entity.id != now), None)
+    if link is None:
+        if fitting and meaning.strip():
+            raise subject.refusal("it is already explained as that")
+        known = f"the sources know it only as {listed(links, site.name)}"
+        raise UnknownMeaningError(str(subject.refusal(known if links else _no_source(research))))
+    if is_described(site, link.sense.nouns):
+        raise subject.refusal(_REFUSALS[SkipReason.ALREADY_EXPLAINED])
+    # What the reviewer has named is no guess.
+    link = replace(link, probability=1) if meaning.strip() else link
+    return _explained(research, subject, link, research.gloss(site, link.sense))
 
 
-def _explained(research: Research, subject: Subject, gloss: Gloss | None) -> Result:
-    """With the case's sense newly explained, by `gloss` if that fits."""
-    case, settings = subject.case, research.settings
-    assert case.sense
-    if any(edit.entity == case.sense.entity.id for edit in subject.others):
+def _explained(
+    research: Research, subject: Subject, link: Link | None, outcome: Gloss | SkipReason
+) -> Result:
+    if link and any(edit.entity == link.sense.entity.id for edit in subject.others):
         raise subject.refusal("the passage explains it at another mention")
-    if described.is_described(case.context, case.sense):
-        raise subject.refusal("the text already says what it is")
+    if isinstance(outcome, SkipReason):
+        raise subject.refusal(
+            _REFUSALS.get(outcome, "its entry says nothing usable in this language")
+        )
+    return subject.with_first(_edits(research, subject, link, outcome))
 
-    def edits() -> Iterator[Edit]:
-        first = settings.placement or subject.placement
-        if gloss:
-            is_article = gloss.is_verbatim
-            noun = as_head_noun(gloss, case.context) if settings.length is Length.AUTO else None
-            yield from anywhere(subject, noun or gloss, Placement.FOOTNOTE if is_article else first)
-        for plain in research.glosses(subject):
-            if size(plain) <= MAX_WORDS[settings.length]:
-                yield from anywhere(subject, plain, first)
 
-    return subject.with_first(edits(), "its entry says nothing usable in this language")
+def _edits(research: Research, subject: Subject, link: Link | None, gloss: Gloss) -> Iterator[Edit]:
+    settings, code = research.settings, subject.site.lang.code
+    if gloss.is_verbatim and link:  # Whole sentences cannot stand inside another.
+        yield from subject.placed(gloss, link, [Placement.FOOTNOTE])
+        gloss = next(research.phrases(subject.site, link.sense), gloss)
+        if gloss.is_verbatim:
+            return
+    wanted = Placement.FOOTNOTE if settings.length is Length.LONG else settings.placement
+    if settings.length is Length.AUTO and wanted in {None, Placement.HEAD_NOUN}:
+        yield from subject.placed(word.as_noun(gloss, code), link, [Placement.HEAD_NOUN])
+    for cut in chain([gloss], word.shortened(gloss, code, research.encoder)):
+        yield from subject.anywhere(cut, link, wanted)
+
+
+def _no_source(research: Research) -> str:
+    where = "" if research.knowledge.wikimedia else " on this machine"
+    return f"no source{where} has an entry for it. You can give your own wording"

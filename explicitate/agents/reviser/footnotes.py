@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from explicitate.core.result import Edit, Result
-from explicitate.survey.edits import last_marker, numbered
+from explicitate.pipeline.place import last_marker, numbered
 
 
 def renumbered(results: Iterable[Result]) -> list[Result]:

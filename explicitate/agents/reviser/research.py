@@ -1,72 +1,101 @@
 """What the sources say about the words of a change, by the explicitator's own steps."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
-from explicitate.agents.explicitator.localising import localise
-from explicitate.agents.reviser import wording
-from explicitate.agents.reviser.subject import Subject
+from explicitate.agents.explicitator import wording
+from explicitate.agents.explicitator.graph import ExplicitatorAgent
 from explicitate.core.errors import LookupFailedError
+from explicitate.core.result import Edit
 from explicitate.core.settings import Settings
-from explicitate.core.taxonomy import EditType, Length
-from explicitate.glosses.gloss import Gloss
+from explicitate.core.taxonomy import Length, SkipReason
 from explicitate.knowledge.base import KnowledgeBase
-from explicitate.knowledge.entity import Entity
+from explicitate.knowledge.entity import Entity, name_key
+from explicitate.llm.encoder import shared_encoder
 from explicitate.llm.protocol import LanguageModel
-from explicitate.survey import aligning, senses
+from explicitate.pipeline import word
+from explicitate.pipeline.candidates import Candidates, find_candidates, with_proposals
+from explicitate.pipeline.document import Document
+from explicitate.pipeline.findings import Findings, Verdict
+from explicitate.pipeline.gloss import GLOSS_TYPES, MAX_WORDS, Gloss
+from explicitate.pipeline.link import LIKELY, Link, link
+from explicitate.pipeline.site import Site
+from explicitate.pipeline.spot import Spotted
 from explicitate.tools.align import Aligner
-from explicitate.tools.search import Sense, describe, look_up
+from explicitate.tools.search import Sense, describe
 
 
-@dataclass(frozen=True, slots=True)
 class Research:
-    model: LanguageModel
-    knowledge: KnowledgeBase
-    aligner: Aligner
-    settings: Settings
+    """With any system but the agent, it asks no model."""
 
-    def glosses(self, subject: Subject) -> list[Gloss]:
-        """What the evidence can say of the case's sense in the readers' language."""
-        case = subject.case
-        assert case.sense
-        glosses = wording.all_glosses(case.sense, case.context)
-        is_described = any(gloss.type is not EditType.SPECIFICATION for gloss in glosses)
-        if is_described or not case.sense.original or self.settings.system != "agent":
-            return glosses
-        drafts = wording.all_glosses(case.sense.original, case.context_of(case.sense))
-        cases = [replace(case, gloss=draft, skip=None, trace=[]) for draft in drafts]
-        localise(cases, self.model, Length.MID)
-        return [case.gloss for case in cases if case.gloss and case.skip is None] + glosses
+    def __init__(
+        self, model: LanguageModel, knowledge: KnowledgeBase, aligner: Aligner, settings: Settings
+    ) -> None:
+        self.knowledge, self.settings = knowledge, settings
+        self.encoder = shared_encoder(settings.device)
+        self._model, self._aligner, self._is_agent = model, aligner, settings.system == "agent"
 
-    def recall(self, subject: Subject) -> Sense:
-        """Give the case the sense that its edit has."""
-        case, id = subject.case, subject.edit and subject.edit.entity
-        case.sense = Sense(Entity(id=wording.USER), case.name, ())
-        if id:
-            locale = case.segment.audience.locale
-            # A look-up by name adds what the gazetteer knows.
-            found = look_up(self.knowledge, [case.name], locale, case.segment.source_locale)
-            found += describe(self.knowledge, self.knowledge.get([id]).values(), locale.language)
-            case.sense = next((sense for sense in found if sense.entity.id == id), case.sense)
-        return case.sense
+    def judge(self, site: Site) -> Verdict:
+        if self._is_agent:
+            settings = self.settings.model_copy(update={"types": GLOSS_TYPES})
+            agent = ExplicitatorAgent(self._model, self.knowledge, self._aligner, settings)
+            spotted = Spotted(site.segment, Document(), site.context.earlier, [site], [])
+            return agent.judge(Findings([spotted])).verdict(site)
+        candidates = self._candidates(site) if site.is_open else {}
+        found = Findings(candidates=candidates, links=link(candidates, {}, self.encoder))
+        glosses = {site: self.gloss(site, sense) for sense in found.to_word().values()}
+        return replace(found, glosses=glosses).verdict(site)
 
-    def look_up(self, subject: Subject) -> list[Sense]:
-        """What the words may mean, the likeliest first."""
-        case = subject.case
-        if self.settings.system == "agent":
-            aligning.align([case], self.aligner)
-        senses.look_up_all([case], self.knowledge)
-        senses.measure([case], self.knowledge)
-        if case.lookup_failed and not case.senses:
+    def links(self, site: Site) -> list[Link]:
+        """What the words may mean, the likeliest first; not what is merely spelt alike."""
+        found = self._candidates(site)
+        return [
+            one
+            for one in self._linked(found, site)
+            if one.sense.entity.id in found[site].named
+            or f" {name_key(site.name)} " in f" {name_key(one.sense.label)} "
+            or one.probability >= LIKELY
+        ]
+
+    def called(self, name: str, site: Site) -> list[Link]:
+        """What goes by another name, as meanings of these words."""
+        found = with_proposals({site: Candidates([])}, {site: name}, self.knowledge)
+        return self._linked(found, site)
+
+    def recall(self, edit: Edit | None, site: Site) -> Link | None:
+        """The link behind an edit. It outlasts an entry that has since gone."""
+        if not (edit and edit.entity):
+            return None
+        code, entities = site.lang.code, self.knowledge.get([edit.entity]).values()
+        senses = describe(self.knowledge, entities, code)
+        sense = next(iter(senses), Sense(Entity(id=edit.entity), site.name, (), code))
+        return Link(sense, edit.confidence or 0)
+
+    def gloss(self, site: Site, sense: Sense) -> Gloss | SkipReason:
+        """As a run would word it."""
+        length, senses = self.settings.length, {site: sense}
+        if self._is_agent:
+            drafts = wording.draft(senses, self._model, length)
+            return wording.checked(senses, drafts, self._model, length, self.encoder)[site]
+        lead = word.from_article(sense) if length is Length.LONG else None
+        glosses = word.from_evidence(sense, site, MAX_WORDS[length], self.encoder)
+        return lead or next(glosses, SkipReason.NO_EVIDENCE)
+
+    def phrases(
+        self, site: Site, sense: Sense, max_words: int = MAX_WORDS[Length.MID]
+    ) -> Iterator[Gloss]:
+        """What the evidence says in the readers' language, the fullest first."""
+        if self._is_agent and word.evidence_for(sense) is not sense:
+            glosses = wording.checked({site: sense}, {}, self._model, Length.MID, self.encoder)
+            yield from (gloss for gloss in glosses.values() if isinstance(gloss, Gloss))
+        yield from word.from_evidence(sense, site, max_words, self.encoder)
+
+    def _linked(self, found: dict[Site, Candidates], site: Site) -> list[Link]:
+        if found[site].lookup_failed and not found[site].named:
             raise LookupFailedError(
-                f"“{case.name}” could not be looked up: Wikimedia gave no answer."
+                f"“{site.name}” could not be looked up: Wikimedia gave no answer."
             )
-        return list(case.senses)
+        return link(found, {}, self.encoder)[site]
 
-    def known(self, subject: Subject) -> list[Sense]:
-        """Like `look_up`, but a name without an entry is refused."""
-        if found := self.look_up(subject):
-            return found
-        where = "" if self.knowledge.wikimedia else " on this machine"
-        raise subject.refusal(
-            f"no source{where} has an entry for it. You can give your own wording"
-        )
+    def _candidates(self, site: Site) -> dict[Site, Candidates]:
+        return find_candidates([site], self.knowledge, self._aligner if self._is_agent else None)

@@ -3,71 +3,91 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from explicitate.agents.reviser import wording
+from explicitate.agents.reviser.changes import CannotReviseError
 from explicitate.agents.reviser.research import Research
 from explicitate.agents.reviser.subject import Subject
-from explicitate.agents.reviser.wording import anywhere, placed, size
-from explicitate.core.result import Edit, Result
-from explicitate.core.taxonomy import INLINE, MEASUREMENT_TYPES, EditType, Length, Placement
-from explicitate.glosses.gloss import MAX_WORDS
-from explicitate.glosses.placement import as_head_noun
-from explicitate.glosses.verbatim import lead_gloss
+from explicitate.core.result import USER, Edit, Result
+from explicitate.core.taxonomy import MEASUREMENT_TYPES, EditType, Length, Placement
+from explicitate.languages.words import split_sentences
+from explicitate.pipeline import word
+from explicitate.pipeline.gloss import MAX_WORDS, Gloss
 from explicitate.tools.read import with_article
+
+_LONGEST = 2 * MAX_WORDS[Length.MID]
+# Placing gives a term's gloss its type, from the one that it would have on a name.
+_ON_A_NAME = {
+    EditType.TERM_ACRONYM: EditType.ACRONYM,
+    EditType.EQUIVALENT: EditType.TRANSLATION,
+    EditType.BROADER_TERM: EditType.HYPERNYM,
+}
 
 
 def reword(research: Research, subject: Subject, words: str) -> Result:
     if not any(map(str.isalnum, words)) or not words.isprintable():
         raise subject.refusal("a wording must be plain words")
-    research.recall(subject)
-    first = subject.placement
-    gloss = wording.own_words(words)
-    if subject.edit and subject.edit.type in MEASUREMENT_TYPES:
-        gloss = replace(gloss, type=subject.edit.type)
-    return subject.with_first(anywhere(subject, gloss, first), wording.NO_PLACE)
+    gloss, edit = word.given(words, USER), subject.edit
+    if edit and edit.type in MEASUREMENT_TYPES:
+        gloss = replace(gloss, type=edit.type)
+    return subject.with_first(subject.anywhere(gloss, research.recall(edit, subject.site)))
 
 
 def move(research: Research, subject: Subject, edit: Edit, placement: Placement | None) -> Result:
+    site = subject.site
     if placement and placement is edit.placement:
         raise subject.refusal("it is there already")
-    if placement and placement not in subject.case.segment.placements:
+    if placement and placement not in site.segment.placements:
         raise subject.refusal(f"this format allows no {placement}")
-    research.recall(subject)
-    wanted = {placement} if placement else INLINE - {edit.placement}
-    gloss = wording.current_gloss(edit, subject.case)
-    glosses = [gloss]
+    link, glosses = research.recall(edit, site), [_gloss(edit)]
     # Whole sentences cannot stand inside another, and a bare noun is too little for a note.
     is_bare = placement is Placement.FOOTNOTE and edit.placement is Placement.HEAD_NOUN
-    if (is_bare or edit.note == gloss.text) and not wording.is_given(edit):
-        glosses = [g for g in research.glosses(subject) if size(g) <= MAX_WORDS[Length.MID]][:1]
-        glosses += [gloss] if is_bare else []
+    if link and not edit.is_given and (is_bare or _is_article(edit)):
+        glosses = [*research.phrases(site, link.sense), *glosses * is_bare][:1]
     if placement is Placement.HEAD_NOUN:
-        glosses = [as_head_noun(gloss, subject.case.context) or gloss for gloss in glosses]
-    edits = (moved for gloss in glosses for moved in placed(subject, gloss, wanted))
+        glosses = [word.as_noun(gloss, site.lang.code) for gloss in glosses]
+    edits = (
+        moved
+        for gloss in glosses
+        for moved in subject.placed(
+            gloss, link, [placement] if placement else subject.inline(gloss)
+        )
+        if moved.placement is not edit.placement
+    )
     return subject.with_first(edits, "the sentence's grammar does not allow that")
 
 
 def shorter(research: Research, subject: Subject, edit: Edit) -> Iterator[Edit]:
-    research.recall(subject)
-    now = wording.current_gloss(edit, subject.case)
-    shorter = [gloss for gloss in research.glosses(subject) if size(gloss) < size(now)]
-    # What it is matters more than where it is, and a word less would hardly show.
-    shorter.sort(
-        key=lambda g: (g.type is EditType.SPECIFICATION, 3 * size(g) > 2 * size(now), -size(g))
-    )
-    for gloss in shorter:
-        first = Placement.HEAD_NOUN if size(gloss) == 1 and not edit.note else edit.placement
-        yield from anywhere(subject, gloss, first)
+    """Cuts of the same gloss."""
+    link, gloss, code = research.recall(edit, subject.site), _gloss(edit), subject.site.lang.code
+    if _is_article(edit):
+        for sentence in list(split_sentences(gloss.text, code))[-2::-1]:
+            cut = replace(gloss, text=gloss.text[: sentence[-1].end])
+            yield from subject.placed(cut, link, [Placement.FOOTNOTE])
+    for cut in word.shortened(gloss, code, research.encoder):
+        if cut.size == 1 and not edit.note:
+            yield from subject.placed(cut, link, [Placement.HEAD_NOUN])
+        yield from subject.anywhere(cut, link)
 
 
 def longer(research: Research, subject: Subject, edit: Edit) -> Iterator[Edit]:
-    sense = research.recall(subject)
-    now = wording.current_gloss(edit, subject.case)
-    longer = [gloss for gloss in research.glosses(subject) if size(gloss) > size(now)]
-    longer.sort(key=lambda gloss: gloss.type is EditType.SPECIFICATION)
-    for gloss in longer:
-        yield from anywhere(subject, gloss, edit.placement)
-    code = subject.case.context.lang.code
-    if sense.facts and (entity := with_article(sense.entity, code, research.knowledge)):
-        lead = lead_gloss(replace(sense, entity=entity), code)
-        if lead and size(lead) > size(now):
-            yield from placed(subject, lead, {Placement.FOOTNOTE})
+    site, size = subject.site, _gloss(edit).size
+    if (link := research.recall(edit, site)) is None:
+        return
+    for gloss in research.phrases(site, link.sense, _LONGEST):
+        if gloss.size > size:
+            yield from subject.anywhere(gloss, link)
+    entity = with_article(link.sense.entity, site.lang.code, research.knowledge)
+    lead = word.from_article(replace(link.sense, entity=entity)) if entity else None
+    if lead and lead.size > size:
+        yield from subject.placed(lead, link, [Placement.FOOTNOTE])
+
+
+def _gloss(edit: Edit) -> Gloss:
+    if not edit.gloss or not edit.gloss.strip():
+        raise CannotReviseError("That edit adds no words.")
+    kind = edit.type or EditType.DESCRIPTION
+    is_verbatim = not edit.entity or edit.is_given or _is_article(edit)
+    return Gloss(edit.gloss, _ON_A_NAME.get(kind, kind), tuple(edit.evidence), is_verbatim)
+
+
+def _is_article(edit: Edit) -> bool:
+    return bool(edit.entity) and edit.note == edit.gloss and not edit.is_given

@@ -3,12 +3,12 @@
 from contextlib import AbstractContextManager
 
 from explicitate.agents.reviser import changes, explaining, reshaping
+from explicitate.agents.reviser.earlier import upgraded
 from explicitate.agents.reviser.research import Research
-from explicitate.agents.reviser.subject import Subject
+from explicitate.agents.reviser.subject import Subject, edit_at, matched, required_site, span_of
 from explicitate.core.result import Edit, Result
 from explicitate.core.segment import Segment, Span
 from explicitate.core.settings import Settings
-from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.protocol import LanguageModel
 from explicitate.tools.align import Aligner
@@ -43,8 +43,8 @@ class Reviser:
                     return explaining.explain(research, subject)
                 case changes.Explain(), _:
                     raise subject.refusal("it is already explained")
-                case changes.Reject(), Edit():
-                    return subject.without_edit(SkipReason.REJECTED)
+                case changes.Reject(), Edit() as edit:
+                    return subject.without(edit)
                 case changes.Move(placement=placement), Edit() as edit:
                     return reshaping.move(research, subject, edit, placement)
                 case changes.Shorten(), Edit() as edit:
@@ -58,7 +58,13 @@ class Reviser:
     def senses(self, segment: Segment, result: Result, span: Span) -> list[Sense]:
         """What the words at `span` may mean, the likeliest first."""
         with self._lock:
-            return self._research.look_up(self._subject(segment, result, span))
+            site = self._subject(segment, result, span).site
+            return [link.sense for link in self._research.links(site)]
 
     def _subject(self, segment: Segment, result: Result, span: Span) -> Subject:
-        return Subject.at(span, segment, result, self._research.knowledge, self._research.settings)
+        research, segment = self._research, matched(segment, result)
+        result = upgraded(result, segment.audience.language)
+        edit = edit_at(span, result)
+        span = span_of(edit) if edit else span
+        site = required_site(span, segment, result, research.knowledge, research.encoder)
+        return Subject(result, site, edit, research.settings.max_words)

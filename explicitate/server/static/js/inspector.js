@@ -7,7 +7,7 @@ import { edited } from "./prose.js";
 import { meaning, wording } from "./questions.js";
 import { focusSelection } from "./sheet.js";
 import { on, selected, state, step } from "./state.js";
-import { REASONS, SOURCES, TYPES } from "./words.js";
+import { REASONS, SOURCES, TYPES, percent } from "./words.js";
 
 let question = null;
 
@@ -67,6 +67,8 @@ function reason(text) {
   return h("details", { className: "small" }, h("summary", {}, verdict), measures);
 }
 
+const odds = (share, claim) => share != null && h("p", { className: "small odds" }, `${percent(share)} sure that ${claim}.`);
+
 function notice(passage, mark) {
   const { start, isBusy, problem } = notices.get(passage) ?? {};
   if (isBusy) return h("p", { className: "working", role: "status" }, "Working on it…");
@@ -84,7 +86,7 @@ function details({ passage, mark }) {
   const tools = [controls(passage, mark), notice(passage, mark)];
   if (!isEdit(mark)) {
     const why = mark.reason && h("p", {}, REASONS[mark.reason] ?? mark.reason);
-    return [bar(mark.reason ? "Left alone" : "Marked words"), heading("", words), why, tools];
+    return [bar(mark.reason ? "Left alone" : "Marked words"), heading("", words), why, tools, odds(mark.need, "these readers want it explained")];
   }
   const accepted = isAccepted(passage, mark);
   return [
@@ -93,6 +95,7 @@ function details({ passage, mark }) {
     mark.note && h("p", { className: "prose note", dir: "auto" }, mark.note),
     tools,
     mark.evidence.length ? mark.evidence.map(evidence) : h("p", { className: "problem" }, "This edit has no source."),
+    odds(mark.confidence, "the words mean this entry"),
     mark.reason && reason(mark.reason),
   ];
 }

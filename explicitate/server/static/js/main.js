@@ -1,5 +1,6 @@
 import "./chat.js";
 import "./keys.js";
+import "./unsourced.js";
 import { complain, prepare } from "./form.js";
 import { open, select, state } from "./state.js";
 

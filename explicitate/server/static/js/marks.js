@@ -22,15 +22,6 @@ export function marksOf({ result }) {
   return marks;
 }
 
-// What a reviewer would type to get this edit: without the name, article and punctuation.
-export function glossOf(passage, edit) {
-  const name = `${wordsOf(passage, edit)}: `;
-  if (edit.note) return edit.note.startsWith(name) ? edit.note.slice(name.length).replace(/\.$/, "") : edit.note;
-  if (!edit.before && !edit.after) return edit.text;
-  const added = `${edit.before ?? ""}${edit.after ?? ""}`.replace(/^[,\s]+|[,\s]+$/g, "");
-  return edit.placement === "premodifier" && edit.entity ? added.replace(/^\S+ /, "") : added.replace(/^\((.*)\)$/, "$1");
-}
-
 // An edit that changes in any way is open for review again.
 export const fingerprint = ({ start, end, text, note }) => JSON.stringify([start, end, text, note]);
 

@@ -3,13 +3,13 @@
 import { revise } from "./actions.js";
 import { call } from "./api.js";
 import { button, h } from "./dom.js";
-import { glossOf, isEdit, sendable } from "./marks.js";
+import { isEdit, sendable } from "./marks.js";
 import { emit, state } from "./state.js";
 
 // Each gives a function that draws the question. `close` puts it away.
 
 export function wording({ passage, mark }, close) {
-  let value = isEdit(mark) ? glossOf(passage, mark) : "";
+  let value = mark.gloss ?? "";
   return (disabled) => {
     const input = h("input", { name: "wording", dir: "auto", maxLength: 500, autocomplete: "off", required: true, value });
     input.oninput = () => (value = input.value);

@@ -25,6 +25,8 @@ export const TYPES = {
 export const SETTLED = {
   familiar: "These readers probably know it.",
   "already-explained": "The text explains it already.",
+  minor: "It matters too little here to need explaining.",
+  fiction: "It belongs to the story, or is a private person.",
   "inside-gloss": "It stands inside another explanation.",
   repeat: "It has come up before.",
   glossary: "Your glossary says to leave it.",
@@ -35,14 +37,19 @@ export const FAILED = {
   "model-failed": "The model gave no usable reply.",
 };
 
-export const REASONS = {
-  ...SETTLED,
-  ...FAILED,
-  rejected: "You rejected the edit.",
-  protected: "The file does not allow an edit here.",
+export const UNSOURCED = {
   "not-found": "No source has an entry for it.",
   unsure: "It is not certain which one is meant.",
   "no-evidence": "The sources say too little about it.",
+};
+
+export const REASONS = {
+  ...SETTLED,
+  ...FAILED,
+  ...UNSOURCED,
+  rejected: "You rejected the edit.",
+  protected: "The file does not allow an edit here.",
+  "in-list": "Others in its list could not be explained, so none is.",
   "over-budget": "There is no room for more words here.",
   "no-place": "No explanation fits the grammar here.",
   "type-off": "This kind of edit is switched off.",
@@ -61,6 +68,8 @@ const LANGUAGES = new Intl.DisplayNames("en", { type: "language", languageDispla
 export const languageName = (tag) => LANGUAGES.of(tag);
 
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
 
 // The server's messages suit a terminal. One that opens with a file's name keeps its case.
 export function sentence(text) {
