@@ -1,5 +1,6 @@
 """The two link heads: the prior, and the one that also has the model's reading."""
 
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -12,9 +13,12 @@ from explicitate.llm.heads import Head
 from explicitate.llm.protocol import LanguageModel
 from explicitate.pipeline import link
 from explicitate.pipeline.candidates import Candidates, with_proposals
+from explicitate.pipeline.need import WANTED
 from explicitate.pipeline.site import Site
 from fitting.examples import Example
 from fitting.folds import Folds
+
+_PERCENT_READ = {"readers": 100, "linking": 8}
 
 
 def fit_prior(examples: Sequence[Example], encoder: Encoder, folds: Folds) -> None:
@@ -28,6 +32,19 @@ def fit_prior(examples: Sequence[Example], encoder: Encoder, folds: Folds) -> No
         )
     ]
     _fit("prior", rows, folds)
+
+
+def worth_reading(examples: Sequence[Example], needs: Mapping[Example, float]) -> list[Example]:
+    """Those that a run might read. Few weights are fitted, so a share of the documents will do."""
+    return [
+        one
+        for one in examples
+        if one.site.is_open
+        and one.has_known_referent
+        and needs.get(one, not one.site.mention.is_term) >= WANTED / 2
+        and zlib.crc32(f"read {one.site.segment.doc}".encode()) % 100
+        < _PERCENT_READ.get(one.corpus.name, 15)
+    ]
 
 
 def fit_link(

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from explicitate.cli.main import main
 from explicitate.knowledge.gazetteer import open_gazetteer
+from tests import scores
 
 settings.register_profile(
     "seeded",
@@ -40,6 +41,14 @@ def home(tmp_path_factory, indexed_home, monkeypatch):
     shutil.copytree(indexed_home, home, dirs_exist_ok=True, copy_function=os.link)
     monkeypatch.setenv("EXPLICITATE_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def scripted_scores(request, monkeypatch):
+    """Logic is tested apart from the weights of need and link, which a new fit changes."""
+    if not any(map(request.node.get_closest_marker, ("fitted", "default_model"))):
+        monkeypatch.setattr("explicitate.pipeline.need.judge", scores.need)
+        monkeypatch.setattr("explicitate.pipeline.link.scores", scores.link)
 
 
 @pytest.fixture

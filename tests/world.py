@@ -71,7 +71,7 @@ def sure(text):
 
 
 class ScriptedModel:
-    """Reads names as `readings` says, picks entry A, and words it by `glosses` or as it stands."""
+    """Reads names as `readings` and `full_names` say, and words by `glosses` or as described."""
 
     name = "scripted"
 
@@ -79,8 +79,7 @@ class ScriptedModel:
         self,
         readings=None,
         glosses=None,
-        known=(),
-        calls=(),
+        full_names=None,
         reply=None,
         translations=None,
         profile=None,
@@ -93,8 +92,7 @@ class ScriptedModel:
         self.means = means
         self.readings = READINGS | (readings or {})
         self.glosses = glosses or {}
-        self.known = known
-        self.calls = list(calls)
+        self.full_names = full_names or {}
         self.reply = reply
         self.requests = []
         self.usage = Usage()
@@ -105,7 +103,6 @@ class ScriptedModel:
         return [reply if isinstance(reply, Reply) else sure(reply) for reply in replies]
 
     def answer(self, request):
-        asked = "\n".join(message.content for message in request.prompt[-3:][::-2])
         fields, question = request.schema.get("properties", {}), request.prompt[-1].content
         if "translation" in fields:
             text = question.partition(": ")[2]
@@ -116,17 +113,14 @@ class ScriptedModel:
             return json.dumps({"belongs": any(name in question for name in self.known_to_experts)})
         if "means" in fields:
             return json.dumps({"means": self.means})
-        if "tool" in json.dumps(request.schema):
-            return json.dumps(
-                self.calls.pop(0) if self.calls else {"tool": "give_up", "arguments": {}}
-            )
-        if "known" in json.dumps(request.schema):
-            name = re.search("What is (.*) here", asked)[1]
-            return json.dumps({"is": self.readings.get(name, "thing"), "known": name in self.known})
-        name, entry = re.search(r"Name: (.*)\nA\. (?:.*: )?([^;\n]*)", asked).groups()
-        wordings = self.glosses.get(name, [entry])
-        gloss = wordings[-1 if asked.startswith("Try again") else 0]
-        return json.dumps({"entry": "A", "gloss": gloss} if gloss else {"entry": "none"})
+        if "is" in fields:
+            name = re.search('What is "(.*)" here', question)[1]
+            reading = self.readings.get(name, "thing")
+            return json.dumps({"name": self.full_names.get(name, name), "is": reading})
+        name, entry = re.search(r'^"(.*?)": (.*)', question, re.MULTILINE).groups()
+        texts = entry.split("; ")
+        described = next((text for text in texts if not text.split()[-1].istitle()), texts[-1])
+        return json.dumps({"gloss": self.glosses.get(name, described)})
 
     def close(self):
         pass

@@ -49,11 +49,8 @@ def _head_noun(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
     grammar, mention = site.lang.grammar, site.mention
     has_article = mention.token(-1).text.lower() == grammar.definite_article
     is_free = mention.token(1).tag not in syntax.NOMINAL and not syntax.possessive_end(mention)
-    return (
-        ("", f" {gloss.text}")
-        if has_article and is_free and gloss.text in grammar.head_nouns
-        else None
-    )
+    is_new = gloss.text in grammar.head_nouns and gloss.text not in site.name.lower()
+    return ("", f" {gloss.text}") if has_article and is_free and is_new else None
 
 
 def _premodifier(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
@@ -83,11 +80,9 @@ def _premodifier(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
     )
     if is_apposed or is_bound or site.is_listed or syntax.is_attributive(site.mention, grammar):
         return None
-    opens = (
-        previous is EDGE
-        or previous.text in ".!?"
-        or "\n" in site.segment.translation[previous.end : span.start][1:]
-    )
+    gap = site.segment.translation[previous.end : span.start]
+    is_first = not any(token.text.isalnum() for token in site.mention.left)
+    opens = is_first or previous.text in ".!?" or gap.count("\n") > 1
     article = grammar.definite_article
     return f"{article.capitalize() if opens else article} {gloss.text} ", ""
 

@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
@@ -56,10 +57,14 @@ def link(
         head = "prior"
         if reading := readings.get(site):
             head, rows = "link", reading_signals(site, candidates, rows, reading, vectors)
-        odds = HEADS[head].probabilities([list(row.values()) for row in rows])[:, 1].tolist()
-        own = map(Link, described(candidates), odds)
+        own = map(Link, described(candidates), expit(scores(head, rows)).tolist())
         links[site] = sorted(own, key=lambda link: -link.probability)
     return links
+
+
+def scores(head: str, rows: Sequence[Signals]) -> list[float]:
+    """The log-odds of each row."""
+    return [float(yes - no) for no, yes in HEADS[head]([list(row.values()) for row in rows])]
 
 
 def described(candidates: Candidates) -> list[Sense]:
@@ -102,16 +107,17 @@ def reading_signals(
     reading: Reading,
     vectors: Mapping[str, Encoding],
 ) -> list[Signals]:
-    logits = HEADS["prior"]([list(row.values()) for row in priors])
     read, said = vectors[reading.description], parse(reading.description, "en")
     is_new = name_key(reading.name) != name_key(site.name)
     rows = []
-    for sense, prior, (no, yes) in zip(described(candidates), priors, logits, strict=True):
+    for sense, prior, odds in zip(
+        described(candidates), priors, scores("prior", priors), strict=True
+    ):
         entry, stated = vectors[sense.outline], _stated(sense)
         likeness = _likeness(reading.name, sense.entity.names())
         rows.append(
             {
-                "prior": max(float(yes - no), -4),
+                "prior": max(odds, -4),
                 "proposed": is_new and likeness == 1,
                 "only proposed": is_new and likeness == 1 and not (prior["exact"] or prior["part"]),
                 "proposed likeness": is_new * (likeness - 0.7),

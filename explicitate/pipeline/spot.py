@@ -97,10 +97,10 @@ def obstacle(site: Site) -> SkipReason | None:
     mention, wording = site.mention, site.rule and site.rule.gloss
     if wording and name_key(wording) in name_key(site.excerpt(24, 24)):
         return SkipReason.ALREADY_EXPLAINED
-    if aside := [token.text for token in syntax.parenthesis(mention)]:
-        # Dates, or the name's own initials, explain nothing.
-        says = any(word[0].isalpha() and not is_acronym(word) for word in aside)
-        if says or aside[0] == "[":
+    if aside := syntax.parenthesis(mention):
+        # Dates, the name's own initials, and words that go on with the sentence explain nothing.
+        words = [token for token in aside if token.text[0].isalpha() and not is_acronym(token.text)]
+        if aside[0].text == "[" or (words and words[0].tag not in {"CCONJ", "SCONJ", "PRON"}):
             return SkipReason.ALREADY_EXPLAINED
     is_attributive = syntax.is_attributive(mention, site.lang.grammar)
     is_tight = is_attributive and not (site.rule or is_acronym(site.name))
