@@ -13,7 +13,7 @@ class Listener(ScriptedModel):
     """Routes the requests that it has been told of, and takes all else for text."""
 
     def __init__(self):
-        super().__init__()
+        super().__init__(glosses={"Brenac": "city in France"})
         self.routes = {}
         self.translation = "She met Odile Varnac."
 

@@ -2,6 +2,8 @@ import json
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -216,7 +218,7 @@ def test_a_conversation_resumes_in_another_process_with_its_undo(talk, home):
         assistant.resume(listing.id)
 
 
-def test_the_first_stored_format_is_read_and_a_newer_one_refused(talk, home):
+def test_a_minimal_record_is_read_and_a_newer_format_refused(talk, home):
     audience = {"locale": {"language": "en", "region": "GB"}, "profile": None}
     passage = {
         "segment": {"translation": "Hi.", "audience": audience},
@@ -226,10 +228,29 @@ def test_the_first_stored_format_is_read_and_a_newer_one_refused(talk, home):
     db = sqlite3.connect(home / "conversations.sqlite", isolation_level=None)
     db.execute("INSERT INTO conversations VALUES ('old', 'Hi.', '2027-01-01', ?)", [record])
     assert talk.explicitator.assistant.resume("old").current.audience == "en-GB"
-    db.execute("PRAGMA user_version = 2")
+    db.execute("PRAGMA user_version = 3")
     db.close()
     with pytest.raises(ExplicitateError, match="newer"):
         talk.explicitator.assistant.conversations()
+
+
+def test_a_conversation_of_version_1_gains_its_glosses_and_goes_on(fresh, home):
+    with closing(sqlite3.connect(home / "conversations.sqlite")) as db:
+        db.executescript(Path(__file__).with_name("conversations-version-1.sql").read_text("utf-8"))
+        db.execute("INSERT INTO conversations VALUES ('damaged', '', '2020-01-01', '{')")
+        db.commit()
+    assistant = fresh.explicitator.assistant
+    listing, _ = assistant.conversations()
+    fresh.conversation = assistant.resume(listing.id)
+    glosses = ["French painter and engraver", "city in France", "river", "9.3 miles"]
+    glosses += ["French newspaper", "a doctors' union"]
+    assert [edit.gloss for edit in fresh.result.edits] == glosses
+    assert len(fresh.conversation.turns) == 2
+    assert [edit.gloss for edit in fresh.conversation.undo().result.edits] == glosses
+    fresh.say("Shorten Varnac", "shorten", name="Varnac")
+    assert fresh.result.text.startswith("She met the French painter Odile Varnac in Brenac, a city")
+    with pytest.raises(ExplicitateError, match="damaged"):
+        assistant.resume("damaged")
 
 
 def test_an_unsaved_conversation_leaves_nothing(fresh):

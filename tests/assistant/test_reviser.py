@@ -23,11 +23,12 @@ from explicitate.core.taxonomy import Placement
 from tests.world import ScriptedModel, explicitator, reasons
 
 TEXT = "🎨 She met Odile Varnac in Brenac. They crossed the Vourze, 15 km from Paris. Varnac wept."
+CITY = {"Brenac": "city in France"}
 
 
 class Review:
     def __init__(self, home, text=TEXT, model=None, **limits):
-        self.explicitator = explicitator(home, model)
+        self.explicitator = explicitator(home, model or ScriptedModel(glosses=CITY))
         self.segment = Segment(text, source_locale=Locale("fr"), **limits)
         (self.result,) = self.explicitator.run([self.segment])
 
@@ -51,6 +52,45 @@ def test_a_gloss_shrinks_to_its_noun_and_grows_to_the_article(review):
     assert "painter and engraver Odile" in review(Lengthen, "Odile Varnac")
     assert review(Lengthen, "Odile Varnac").endswith("French painter. She painted harbours.")
     assert "painter and engraver Odile" in review(Move, "Odile Varnac")
+
+
+def test_shortening_never_swaps_in_another_fact(review):
+    assert "Brenac, a city." in review(Shorten, "Brenac")
+    review(Reword, "Odile Varnac", wording="her old drawing teacher from school")
+    with pytest.raises(CannotReviseError, match="no shorter"):
+        review(Shorten, "Odile Varnac")
+    review(Lengthen, "Odile Varnac")
+    assert review(Shorten, "Odile Varnac").endswith("[1] Odile Varnac was a French painter.")
+
+
+def test_reshaping_keeps_the_entity_its_confidence_and_the_reason(review):
+    old = review.result.edits[0]
+    review(Shorten, "Odile Varnac")
+    review(Move, "Odile Varnac", placement="footnote")
+    new = review.result.edits[0]
+    assert (new.entity, new.confidence, new.reason) == (old.entity, old.confidence, old.reason)
+    assert (new.gloss, 0 < new.confidence < 1) == ("French painter", True)
+
+
+@pytest.mark.parametrize("words", ["“La Vigie”", "Odile Varnac’s"])
+def test_a_gloss_returns_from_a_footnote_past_quotes_and_possessives(home, words):
+    review = Review(home, "She read “La Vigie” to Odile Varnac’s mother.")
+    before = review.result.text
+    assert f"{words}[1]" in review(Move, words, placement="footnote")
+    assert review(Move, words) == before
+
+
+def test_a_document_keeps_to_parentheses(home):
+    review = Review(home, "She came to Brenac.", doc="a")
+    review(Reject, "Brenac")
+    assert review(Explain, "Brenac") == "She came to Brenac (city in France)."
+
+
+def test_the_rules_system_revises_without_a_model(home):
+    model, segment = ScriptedModel(), Segment("They crossed the Vourze.")
+    reviser = explicitator(home, model, system="rules").reviser
+    result = reviser.revise(segment, Result.of(segment.translation), Explain(start=17, end=23))
+    assert (result.text, model.requests) == ("They crossed the Vourze river.", [])
 
 
 def test_a_head_noun_grows_into_a_phrase(review):
@@ -101,7 +141,7 @@ def test_another_sense_brings_its_own_evidence(review, meaning):
 
 
 def test_a_familiar_name_is_explained_on_request(home):
-    review = Review(home, model=ScriptedModel({"Paris": "city in France"}))
+    review = Review(home, model=ScriptedModel({"Paris": "city in France"}, CITY))
     assert "Paris, a city in France." in review(Explain, "Paris")
     assert "Paris" not in reasons(review.result)
 
@@ -180,6 +220,7 @@ def test_any_changes_keep_the_promises(review):
                 assert edit.text == edit.before + TEXT[edit.start : edit.end] + edit.after
                 assert edit.evidence
                 assert edit.reason
+                assert edit.gloss in edit.text + (edit.note or "")
             entities = [edit.entity for edit in result.edits if edit.entity]
             assert len(entities) == len(set(entities))
             markers = [edit.after for edit in result.edits if edit.note]

@@ -34,6 +34,26 @@ def test_it_shows_each_edit_with_its_source_and_counts_the_rest(tmp_path):
     assert "CC BY-SA" not in root.text_content()
 
 
+def test_it_shows_confidence_and_what_lacks_a_source_most_needed_first(tmp_path):
+    def left(name, reason, need):
+        return Result.of(name, skipped=[Skip(start=0, end=len(name), reason=reason, need=need)])
+
+    edit = add("Mme ")(0, "Varnac").model_copy(update={"confidence": 0.87})
+    root = page(
+        tmp_path,
+        Result.of("Varnac", [edit]),
+        left("Ada", "not-found", 0.5),
+        left("<Vell>", "unsure", 0.7),
+        left("Ada", "not-found", 0.9),
+        left("Brenac", "lookup-failed", 0.95),
+        left("Javel", "fiction", 0.1),
+    )
+    assert "87% sure" in root.xpath("string(//*[@id='p1'])")
+    names = [item.text_content() for item in root.xpath("//*[@id='unsourced']/li")]
+    assert names == ["Ada not-found need 90%", "<Vell> unsure need 70%"]
+    assert not root.xpath("//*[@id='p6']")
+
+
 def test_text_stays_text_and_wikipedia_gets_its_credit(tmp_path):
     markup = '"><script>x</script><img src=x>'
     evidence = [Evidence(source="wikipedia", url="javascript:x", text=markup)]

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from explicitate.core.errors import ModelError
+from explicitate.core.taxonomy import SkipReason
 from tests.server.conftest import ChattingModel
 from tests.world import ScriptedModel
 
@@ -136,6 +137,25 @@ def test_another_meaning_is_chosen_from_a_list(visit):
     page.keyboard.type("m")
     page.locator(".sense", has_text="football").click()
     expect(page.locator(".edit")).to_contain_text("football club")
+
+
+def test_what_lacks_a_source_is_listed_once_and_an_edit_shows_its_confidence(visit):
+    page = visit()
+    paste(page, f"{RIVER} We met Ysolde Karmadec there.\n\nThen Ysolde Karmadec left.")
+    expect(page.locator("#inspector .odds")).to_have_text(re.compile(r"^\d+% sure that the words"))
+    expect(page.locator("#unsourced li")).to_have_text(["Ysolde Karmadec"])
+    page.locator("#unsourced button").click()
+    expect(page.locator("#inspector")).to_contain_text("No source has an entry for it.")
+    page.screenshot(path="/tmp/w/reviser_page.png")
+    page.keyboard.type("ea poet\n")
+    expect(page.locator("#unsourced")).to_be_hidden()
+
+
+def test_the_page_words_every_reason_as_the_results_class_it(visit):
+    tables = visit().evaluate("import('./js/words.js').then((words) => ({ ...words }))")
+    assert tables["REASONS"].keys() == set(SkipReason)
+    assert tables["SETTLED"].keys() == {reason for reason in SkipReason if reason.is_settled}
+    assert tables["UNSOURCED"].keys() == {reason for reason in SkipReason if reason.lacks_source}
 
 
 def test_a_file_comes_back_in_its_format_and_markup_stays_text(visit):

@@ -7,7 +7,7 @@ from itertools import chain
 from explicitate.agents.reviser.changes import UnknownMeaningError, UnsureError
 from explicitate.agents.reviser.meanings import listed, meant, searched
 from explicitate.agents.reviser.research import Research
-from explicitate.agents.reviser.subject import Subject
+from explicitate.agents.reviser.subject import REFUSALS, Subject
 from explicitate.core.result import Edit, Result
 from explicitate.core.taxonomy import EditType, Length, Placement, SkipReason
 from explicitate.measurements.offers import offers
@@ -18,14 +18,12 @@ from explicitate.pipeline.gloss import Gloss
 from explicitate.pipeline.link import Link
 from explicitate.pipeline.spot import obstacle
 
-_REFUSALS = {
-    SkipReason.ALREADY_EXPLAINED: "the text already says what it is",
-    SkipReason.MODEL_FAILED: "the model gave no usable reply",
-}
 
 
 def explain(research: Research, subject: Subject) -> Result:
     site = subject.site
+    if any(map(site.span.overlaps, site.segment.protected)):
+        raise subject.refusal(REFUSALS[SkipReason.PROTECTED])
     for offer in offers(Quantities(site.segment), set(EditType), replace=research.settings.replace):
         if offer.span.overlaps(site.span):
             return subject.with_first(offer.edits, "the text already explains it")
@@ -50,7 +48,7 @@ def reinterpret(research: Research, subject: Subject, meaning: str) -> Result:
         known = f"the sources know it only as {listed(links, site.name)}"
         raise UnknownMeaningError(str(subject.refusal(known if links else _no_source(research))))
     if is_described(site, link.sense.nouns):
-        raise subject.refusal(_REFUSALS[SkipReason.ALREADY_EXPLAINED])
+        raise subject.refusal(REFUSALS[SkipReason.ALREADY_EXPLAINED])
     # What the reviewer has named is no guess.
     link = replace(link, probability=1) if meaning.strip() else link
     return _explained(research, subject, link, research.gloss(site, link.sense))
@@ -63,7 +61,7 @@ def _explained(
         raise subject.refusal("the passage explains it at another mention")
     if isinstance(outcome, SkipReason):
         raise subject.refusal(
-            _REFUSALS.get(outcome, "its entry says nothing usable in this language")
+            REFUSALS.get(outcome, REFUSALS[SkipReason.NO_EVIDENCE])
         )
     return subject.with_first(_edits(research, subject, link, outcome))
 

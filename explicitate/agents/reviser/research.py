@@ -43,19 +43,20 @@ class Research:
             return agent.judge(Findings([spotted])).verdict(site)
         candidates = self._candidates(site) if site.is_open else {}
         found = Findings(candidates=candidates, links=link(candidates, {}, self.encoder))
-        glosses = {site: self.gloss(site, sense) for sense in found.to_word().values()}
+        glosses = {own: self.gloss(own, sense) for own, sense in found.to_word().items()}
         return replace(found, glosses=glosses).verdict(site)
 
     def links(self, site: Site) -> list[Link]:
         """What the words may mean, the likeliest first; not what is merely spelt alike."""
         found = self._candidates(site)
-        return [
+        links = self._linked(found, site)
+        named = [
             one
-            for one in self._linked(found, site)
+            for one in links
             if one.sense.entity.id in found[site].named
             or f" {name_key(site.name)} " in f" {name_key(one.sense.label)} "
-            or one.probability >= LIKELY
         ]
+        return named or [one for one in links if one.probability >= LIKELY]
 
     def called(self, name: str, site: Site) -> list[Link]:
         """What goes by another name, as meanings of these words."""

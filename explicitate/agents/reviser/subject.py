@@ -25,7 +25,10 @@ from explicitate.pipeline.spot import site_at
 
 _MAX_WORDS = 20
 _QUOTED = re.compile(r"""["'“‘«„「《]\s*(.+?)\s*["'”’»“」》]""", re.DOTALL)
-_REFUSALS = {
+REFUSALS = {
+    SkipReason.ALREADY_EXPLAINED: "the text already says what it is",
+    SkipReason.NO_EVIDENCE: "its entry says nothing usable in this language",
+    SkipReason.MODEL_FAILED: "the model gave no usable reply",
     SkipReason.PROTECTED: "the file protects those words",
     SkipReason.NO_PLACE: "it would overlap another edit",
     SkipReason.OVER_BUDGET: "there is no room for that many words",
@@ -105,7 +108,7 @@ class Subject:
             if (reason := self._refusal(edits)) is None:
                 skipped = self._skipped_beside(span_of(candidate))
                 return Result.of(self.result.translation, edits, skipped)
-        raise self.refusal(_REFUSALS[reason] if reason else otherwise)
+        raise self.refusal(REFUSALS[reason] if reason else otherwise)
 
     def _refusal(self, edits: list[Edit]) -> SkipReason | None:
         room = Room(self.site.segment, Document(), self.max_words)
