@@ -56,6 +56,7 @@ ENTITIES = [
 ]
 
 READINGS = {
+    "Odile Varnac": "French painter",
     "Varnac": "French painter",
     "Vourze": "river in France",
     "Brenac": "city in France",
