@@ -44,10 +44,10 @@ def test_the_recipe_for_a_format_explains_values_and_leaves_keys(recipes, home, 
 
 
 def test_the_recipe_for_a_tool_works_as_a_step(recipes, home, monkeypatch):
-    def step(cases, aligner):
-        recipes["spare_local_names"](cases, lambda name, audience: name == "Varnac")
+    def step(agent, found):
+        return recipes["spare_local_names"](found, lambda name, audience: name == "Varnac")
 
-    monkeypatch.setattr(graph.aligning, "align", step)
+    monkeypatch.setattr(graph.ExplicitatorAgent, "_refer", step)
     result = explicitator(home).text("He met Varnac.")
     assert (result.edits, result.skipped[0].reason) == ([], "familiar")
 
