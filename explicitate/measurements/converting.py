@@ -53,6 +53,10 @@ def convert(quantity: Quantity, country: str | None) -> Conversion | None:
     return None if is_same else Conversion(quantity, unit, exact, rounded)
 
 
+def is_foreign(quantity: Quantity, country: str | None) -> bool:
+    return _target(quantity, country) is not None
+
+
 def are_equivalent(one: Quantity, other: Quantity) -> bool:
     """Whether they give roughly the same amount in different units."""
     if one.unit == other.unit or MONEY in {one.unit, other.unit}:
@@ -84,8 +88,8 @@ def _is_height(quantity: Quantity) -> bool:
 
 
 def _target(quantity: Quantity, country: str | None) -> str | None:
-    is_foreign = country in AMERICAN or (country in BRITISH and quantity.unit != "centimeter")
-    if is_foreign and _is_height(quantity):
+    counts_feet = country in AMERICAN or (country in BRITISH and quantity.unit != "centimeter")
+    if counts_feet and _is_height(quantity):
         return None if quantity.unit == "foot" else HEIGHT
     table, (unit, _, per) = ladders(country), quantity.unit.partition(" per ")
     if quantity.unit in table:
@@ -94,6 +98,8 @@ def _target(quantity: Quantity, country: str | None) -> str | None:
         return _rung(table[quantity.unit], quantity.size, quantity.unit)
     if not per or unit not in table or quantity.kind == "length per volume":
         return None
+    if quantity.kind == "mass per area" and per not in {"acre", "hectare"}:
+        return None  # A body mass index, a pressure or a grade of paper.
     target = _rung(table[unit], quantity.size, unit)
     is_rate = target and KINDS.get(target) not in {None, "temperature"}
     return f"{target} per {_denominator(per, table)}" if is_rate else None

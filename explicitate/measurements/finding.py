@@ -6,12 +6,11 @@ from dataclasses import replace
 from explicitate.core.locale import Locale
 from explicitate.core.segment import Span
 from explicitate.measurements.compounds import larger_unit
+from explicitate.measurements.fragments import is_whole
 from explicitate.measurements.parsing import QuantityReader
 from explicitate.measurements.quantity import MONEY, Quantity
 
 _JOINERS = frozenset("/:-–·٫٬")
-_WIDEST_RANGE = 50
-"""In "13 to 14,000 feet" the first number has lost its zeros."""
 
 
 def find_quantities(text: str, locale: Locale) -> list[Quantity]:
@@ -53,29 +52,9 @@ def _scan(reader: QuantityReader) -> Iterator[Quantity]:
         is_rest = last_number == index - is_joined
         if quantity.unit != MONEY and (larger := larger_unit(reader, reader.text, quantity, end)):
             end = larger
-        elif not is_rest and _stands_alone(quantity, reader.text) and _is_plausible(quantity):
+        elif not is_rest and (quantity.unit == MONEY or is_whole(reader, quantity, index, end)):
             yield quantity
         index = end
-        last_number = end if reader.key(end - 1)[-1].isdecimal() else last_number
-
-
-def _stands_alone(quantity: Quantity, text: str) -> bool:
-    """False in "B52 m", "5 l'ont", "5°N" and "5 g/dl"."""
-    start, end = quantity.span
-    before, after = text[max(start - 1, 0) : start], text[end : end + 2]
-    if quantity.unit == MONEY:
-        return True
-    is_letter = end - quantity.name.start == 1
-    is_elided = is_letter and after[:1] in {"'", "’", "-", "."} and after[1:].isalpha()
-    is_rate = after[:1] == "/" and after[1:].isalpha()
-    # A soft hyphen stands inside a word, as after the "mi" of "miles".
-    is_elided |= (is_letter and after[:1].isalpha()) or after[:1] == "\N{SOFT HYPHEN}"
-    return not (before.isalnum() or before in {"°", "#", "_", "^"} or is_elided or is_rate)
-
-
-def _is_plausible(quantity: Quantity) -> bool:
-    """False for a range whose ends are too far apart."""
-    if quantity.link in {"", "by"} or quantity.kind == "temperature":
-        return True
-    low, high = sorted(quantity.values)
-    return low == 0 or high < low * _WIDEST_RANGE
+        # What follows a unit at once is its remainder: "5 miles 300 yards".
+        is_open = reader.key(end - 1)[-1].isdecimal() or reader.key(end)[:1].isdecimal()
+        last_number = end if is_open and not reader.starts_line(end) else last_number

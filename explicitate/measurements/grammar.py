@@ -19,7 +19,7 @@ _NEARBY = 4
 
 def is_modifier(reading: Reading) -> bool:
     """True in "the 20 km race", and false in "the 20 km of road"."""
-    return reading.quantity.is_attributive and _precedes_noun(reading)
+    return reading.quantity.is_attributive and reading.precedes_noun
 
 
 def substitute(reading: Reading, conversion: Conversion) -> tuple[Span, str] | None:
@@ -38,7 +38,7 @@ def substitute(reading: Reading, conversion: Conversion) -> tuple[Span, str] | N
     if locale.language != "en":  # In "eine halbe Meile lange Piste", the article is not ours.
         return None if has_article or quantity.is_attributive else noun
     is_determined = reading.cue("determiner").closes(reading.before)
-    if not _precedes_noun(reading):
+    if not reading.precedes_noun:
         is_thing = is_determined or (quantity.is_attributive and not quantity.is_compound)
         return None if is_thing and not _is_plural(reading) else noun
     if not quantity.is_attributive:  # "his 30 foot boat"
@@ -62,12 +62,6 @@ def with_complement(reading: Reading, span: Span) -> Span:
         return span
     is_whole = fold(rest[start : found.end()]) == found[0] and not rest.startswith("-", found.end())
     return Span(span.start, span.end + found.end()) if is_whole else span
-
-
-def _precedes_noun(reading: Reading) -> bool:
-    after = reading.after.lstrip(" -")
-    is_other = reading.cue("function").opens(after) or reading.cue("complement").opens(after)
-    return after[:1].isalpha() and not is_other
 
 
 def _is_plural(reading: Reading) -> bool:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 import babel
-from babel.numbers import get_decimal_symbol
+from babel.numbers import get_decimal_symbol, get_group_symbol
 from text_to_num import text2num
 
 from explicitate.core.locale import Locale
@@ -42,10 +42,12 @@ def read_figures(figures: str, locale: Locale) -> Number | None:
         return None
     has_decimals = bool(marks) and marks.count(marks[-1]) == 1
     if len(marks) == 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", figures):
-        has_decimals = marks[0] == get_decimal_symbol(cldr_locale(locale))
-        # Translations often keep the separators of their source.
-        if has_decimals and (locale.language != "en" or figures.endswith("0")):
+        # Translations often keep the separators of their source: "4.808 m" may be Mont Blanc.
+        cldr = cldr_locale(locale)
+        is_round = figures.endswith("00") and marks[0] != get_decimal_symbol(cldr)
+        if marks[0] != get_group_symbol(cldr) and not is_round:
             return None
+        has_decimals = False
     decimals = groups.pop() if has_decimals else ""
     if len(groups) > 1 and len(groups[-1]) != 3:
         return None
@@ -67,11 +69,17 @@ class NumberReader:
         found = self.vocabulary.words(role).at(self.tokens, index)
         return found[1] if found else None
 
+    def ends_at(self, role: str, index: int) -> bool:
+        """Whether a word with this role stands just before a token."""
+        return any(self.after(role, at) == index for at in range(max(index - 4, 0), index))
+
     def signed(self, start: int) -> Numeral | None:
         is_sign = self.key(start) in {"-", "–"} and self.touches(start + 1)
         if is_sign and start and self.touches(start) and self.key(start - 1) not in "([":
             return None
         end = start + 1 if is_sign else self.after("minus", start)
+        if end and not is_sign and self.ends_at("not_minus", end):  # "au moins 20"
+            return None
         if not (numeral := self.numeral(end or start)):
             return None
         value, digits = numeral.number
@@ -112,13 +120,20 @@ class NumberReader:
         if not (found := max(filter(None, readings), key=lambda n: n.end, default=None)):
             return None
         (value, digits), end, form, scale = found
-        if half := self.after("and_a_half", end):
-            value, digits, end, form = value + 0.5, digits + 1, half, "words"
+        if value.is_integer() and not self.ends_at("between", start) and (part := self.part(end)):
+            value, digits, end, form = value + part[0], digits + 1, part[1], "words"
         for _ in range(2):  # "mil millones"
             if factor := self.vocabulary.scales.at(self.tokens, end):
                 value, scale, end = value * factor[0], scale * factor[0], factor[1]
                 form = "words" if form == "article" else form
         return Numeral(Number(value, digits), end, form, scale)
+
+    def part(self, start: int) -> tuple[float, int] | None:
+        """The fraction in "and a quarter", and the token after it."""
+        if end := self.after("and_a_half", start):
+            return 0.5, end
+        found = self._fraction(at) if (at := self.after("and", start)) else None
+        return (found.number.value, found.end) if found and found.number.value < 1 else None
 
     def _figures(self, start: int) -> Numeral | None:
         if not self.key(start)[-1:].isdecimal():

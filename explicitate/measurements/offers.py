@@ -9,7 +9,7 @@ from explicitate.core.segment import Span
 from explicitate.core.taxonomy import MEASUREMENT_TYPES, EditType, Placement, SkipReason
 from explicitate.languages.insertions import Inserter, Why, replacement
 from explicitate.measurements import Conversion, Quantity, convert
-from explicitate.measurements.currencies import Currency
+from explicitate.measurements.currencies import Currency, stated_currencies
 from explicitate.measurements.grammar import is_modifier, substitute, with_complement
 from explicitate.measurements.quantity import MONEY
 from explicitate.measurements.reading import Reading, dimension
@@ -46,21 +46,22 @@ class _Glosser:
         self._inserter = Inserter(segment, self._wording.get("aside"))
 
     def currencies(self) -> Iterator[Offer]:
-        origin = self._quantities.origin
-        if EditType.UNIT not in self._types or not (currency := Currency.of(origin, self._locale)):
+        sums = [each for each in self._quantities.readings() if each.quantity.unit == MONEY]
+        source, origin = self._quantities.segment.source, self._quantities.origin
+        if EditType.UNIT not in self._types or not (sums and source and origin):
             return
-        topic = f"currency {currency.code}"
-        if named := currency.named_in(self._text):
-            yield Offer(Span(*named.span()), skip=SkipReason.ALREADY_EXPLAINED, topic=topic)
-            return
-        fact = Evidence(
-            source="cldr", text=f"The source is {origin}: its money is {currency.code}."
-        )
-        why = Why(EditType.UNIT, "Several currencies go by this name.", fact)
-        for reading in self._quantities.readings():
-            if reading.quantity.unit == MONEY and (name := currency.full_name(reading)):
-                edits = list(self._naming(reading.quantity, *name, why))
-                yield Offer(reading.quantity.span, edits, topic=topic)
+        codes = stated_currencies(source, origin)
+        for reading in sums:
+            code = codes.get(reading.quantity.values[-1])
+            if not code or not (currency := Currency.of(code, self._locale)):
+                continue
+            span, topic = reading.quantity.span, f"currency {code}"
+            if currency.named_in(self._text):
+                yield Offer(span, skip=SkipReason.ALREADY_EXPLAINED, topic=topic)
+            elif name := currency.full_name(reading):
+                fact = Evidence(source="cldr", text=f"The source gives this sum in {code}.")
+                why = Why(EditType.UNIT, "Several currencies go by this name.", fact)
+                yield Offer(span, list(self._naming(reading.quantity, *name, why)), topic=topic)
 
     def measures(self) -> Iterator[Offer]:
         for reading in self._quantities.readings():

@@ -31,6 +31,11 @@ class QuantityReader(NumberReader):
             or self._measure(start, numerals, link)
         )
 
+    def starts_line(self, index: int) -> bool:
+        if not 0 < index < len(self.tokens):
+            return False
+        return "\n" in self.text[self.tokens[index - 1].end : self.tokens[index].start]
+
     def _money(self, start: int, numerals: list[Numeral]) -> tuple[Quantity, int] | None:
         first, end = start, numerals[-1].end
         name = self._after_scale(numerals[-1])
@@ -87,6 +92,8 @@ class QuantityReader(NumberReader):
         elif not named:
             return None
         elif half := self.after("and_a_half", end):
+            if self.after("period", half):  # "5 miles and a half-hour break"
+                return None
             *others, (value, digits) = quantity.numbers
             numbers = (*others, Number(value + 0.5, digits + 1))
             quantity, end = replace(quantity, numbers=numbers, form="words"), half

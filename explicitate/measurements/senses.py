@@ -1,15 +1,21 @@
-"""Telling a measure from an idiom, a price, a foot or a screen, by the words around it."""
+"""Which quantities cannot be read as anything but a measure. `meaning` weighs the others."""
 
 from enum import Enum
 
-from explicitate.core.locale import Locale
+from explicitate.llm.encoder import UNSPACED
 from explicitate.measurements.reading import Reading
-from explicitate.measurements.units import AMERICAN
 from explicitate.measurements.vocabulary import fold, vocabulary
 
 _FEW = {(1,), (2,), (4,)}
-"""So many feet may belong to a body."""
+"""So many feet may belong to a body, wherever they are."""
+_MOST_LEGS = 8
 _RACES = {50, 60, 100, 110, 200, 400, 800, 1500, 3000, 5000, 10_000}
+_AIR_MILES = 2500
+"""Airlines price their awards in steps of this."""
+_OVERSTATED = {100, 1e3, 1e6, 1e9}
+_NEVER_PLAIN = {"ounce", "pint", "quart", "knot", "degree"}
+_PRODUCT_SIZES = {"inch", "yard", "meter", "millimeter", "liter", "gram", "pound"}
+"""Before a noun they often name a kind: a 55-inch TV, the 100-metre final."""
 
 
 class Verdict(Enum):
@@ -18,40 +24,19 @@ class Verdict(Enum):
     OTHER = "other"
 
 
-def judge(reading: Reading, origin: Locale | None) -> Verdict:
-    """Whether the words are meant as a measure, as far as their own sentence tells."""
-    quantity, name = reading.quantity, fold(reading.name)
-    unit = quantity.unit.partition(" per ")[0]
+def judge(reading: Reading) -> Verdict:
+    """Whether the words are meant as a measure, as far as their form and grammar tell."""
+    quantity = reading.quantity
     if (
         reading.is_idiom
         or _is_name(reading)
         or _is_partial(reading)
-        or _is_vetoed(reading)
-        or _is_hyperbole(reading)
-        or _is_race(reading)
-        or (quantity.is_attributive and reading.cue(unit, "products").opens(reading.after))
+        or _has_namesake(reading)
         or (min(quantity.values) < 0 and quantity.kind != "temperature")
+        or (quantity.form == "article" and not _is_one(reading))
     ):
         return Verdict.OTHER
-    if quantity.is_compound and unit != "pound":
-        return Verdict.MEASURE
-    if quantity.form == "article":
-        is_hedged = reading.lead != reading.before
-        has_goods = reading.cue("goods").opens(reading.after)
-        if not (is_hedged or has_goods or reading.is_measured) or unit == "ton":
-            return Verdict.UNSURE
-    if unit == "pound" and not name.startswith("lb"):
-        return _pounds(reading, origin)
-    needed = reading.cue(name, "needs")
-    is_doubtful = bool(needed) and not needed.within(reading.around)
-    if reading.cue("homonym").opens(name) and unit == quantity.unit and not quantity.is_attributive:
-        if reading.cue("owner").closes(reading.before) and quantity.values in _FEW:
-            return Verdict.OTHER
-        is_doubtful = not _is_cued(reading, is_hinted=bool(needed) and not is_doubtful)
-    if name == "m" and reading.locale.language == "en":  # It also stands for a million.
-        is_tight = reading.text[quantity.name.start - 1].isdecimal()
-        is_doubtful = is_tight and not reading.is_measured
-    return Verdict.UNSURE if is_doubtful else Verdict.MEASURE
+    return Verdict.MEASURE if _is_plain(reading) else Verdict.UNSURE
 
 
 def _is_name(reading: Reading) -> bool:
@@ -66,12 +51,6 @@ def _is_name(reading: Reading) -> bool:
     return is_title and not (reading.quantity.form == "figures" and reading.is_measured)
 
 
-def _is_vetoed(reading: Reading) -> bool:
-    """As in "a 55-inch screen", but not "the screen is 20 inches wide"."""
-    is_extent = reading.quantity.kind == "length" and reading.is_measured
-    return not is_extent and reading.cue(reading.quantity.unit, "vetoes").within(reading.around)
-
-
 def _is_partial(reading: Reading) -> bool:
     """As in "a few hundred feet" and "a fifth of a mile", where the number read is not all."""
     if reading.quantity.form == "figures":
@@ -80,64 +59,106 @@ def _is_partial(reading: Reading) -> bool:
     return is_part or reading.cue("vague").closes(reading.before.rstrip("-"))
 
 
-def _is_cued(reading: Reading, *, is_hinted: bool) -> bool:
-    """Whether anything shows that a word like "feet", "Zoll" or "galones" names the unit."""
+def _has_namesake(reading: Reading) -> bool:
+    """Whether the sentence points to another unit of this name: "10 gallons (imperial)"."""
+    unit = reading.quantity.unit
+    units = [] if unit == "pound per square inch" else unit.split(" per ")
+    return any(reading.cue(each, "namesakes").within(reading.around) for each in units)
+
+
+def _is_one(reading: Reading) -> bool:
+    """Whether an article counts, as in "about a mile" and not in "a grin a mile wide"."""
     quantity = reading.quantity
-    if quantity.kind == "volume":
-        return reading.mentions("volume")
-    if reading.is_measured:
-        return True
-    is_counted = reading.cue("counted").opens(reading.after) or quantity.values in _FEW
-    if is_counted or reading.cue("having").closes(reading.lead):
+    is_measured = reading.is_measured and quantity.unit != "mile"
+    return quantity.unit != "ton" and (reading.is_hedged or is_measured)
+
+
+def _is_plain(reading: Reading) -> bool:
+    quantity, name = reading.quantity, fold(reading.name)
+    unit = quantity.unit
+    if unit in _NEVER_PLAIN or _may_overstate(reading):
         return False
-    return (
-        is_hinted
-        or quantity.link == "by"
-        or (bool(quantity.link) and not reading.cue("of").closes(reading.lead))
-        or not quantity.size.is_integer()
-        or reading.cue("position").closes(reading.lead)
-        or reading.mentions("length")
-        or reading.mentions("dimension")
-    )
-
-
-def _is_hyperbole(reading: Reading) -> bool:
-    """As in "her mind was going 100 miles an hour"."""
-    quantity = reading.quantity
-    is_round = quantity.size >= 90 and quantity.numbers[-1].digits == 1
-    return quantity.kind == "length per duration" and is_round and reading.mentions("racing")
-
-
-def _is_race(reading: Reading) -> bool:
-    """As in "the 100 metres", and "won the 20 km of Paris"."""
-    quantity = reading.quantity
-    if quantity.kind != "length":
-        return False
-    is_event = reading.cue("event").closes(reading.before) and not reading.is_measured
-    if quantity.unit == "meter" and quantity.values[-1] in _RACES:
-        return is_event or reading.mentions("sport")
-    return is_event and reading.cue("of").opens(reading.after) and reading.mentions("sport")
-
-
-def _pounds(reading: Reading, origin: Locale | None) -> Verdict:
-    """Weight or money, and in some languages books."""
-    quantity = reading.quantity
-    if reading.cue("sterling").opens(reading.after):
-        return Verdict.OTHER
+    if quantity.kind == "temperature":
+        return name not in {"c", "f"}
+    if quantity.is_compound:  # But "two pounds ten" is a price.
+        return unit != "pound" or quantity.span.of(reading.text)[-1] in "zs"
+    if quantity.kind == "length":
+        return _is_length(reading)
     if reading.cue("weighing").closes(reading.lead) or reading.cue("heavy").opens(reading.after):
-        return Verdict.MEASURE
-    has_goods = (
-        reading.cue("goods").opens(reading.after) or quantity.unit == "pound per square inch"
-    )
-    if reading.mentions("money"):
-        is_bought = has_goods and not reading.cue("money").within(reading.after[:30])
-        is_price = reading.cue("money").within(reading.lead[-20:])
-        return Verdict.MEASURE if is_bought and not is_price else Verdict.OTHER
-    if reading.mentions("weight") or has_goods:
-        return Verdict.MEASURE
-    if reading.locale.language != "en" or origin is None:
-        return Verdict.UNSURE
-    is_hinted = origin.region is None and (quantity.is_attributive or reading.mentions("load"))
-    is_weight = origin.region in AMERICAN or (is_hinted and origin.country in AMERICAN)
-    is_doubtful = quantity.size >= 1e6 or reading.mentions("british")
-    return Verdict.MEASURE if is_weight and not is_doubtful else Verdict.UNSURE
+        return name != "stones"
+    if unit in _PRODUCT_SIZES and quantity.is_attributive:
+        return False
+    if unit.partition(" per ")[0] in {"pound", "stone", "ton"} and quantity.kind != "mass per area":
+        has_goods = unit == "pound" and reading.cue("goods").opens(reading.after)
+        return has_goods or reading.cue("unmistakable").opens(name)
+    if len(name) == 1:
+        return reading.cue("part").opens(reading.after)
+    return " per " in unit or not reading.cue("homonym").opens(name)
+
+
+def _is_length(reading: Reading) -> bool:
+    quantity, name = reading.quantity, fold(reading.name)
+    unit, size = quantity.unit, quantity.size
+    if name == "m" and reading.locale.language == "en":  # Also millions, and minutes.
+        is_tight = reading.text[quantity.name.start - 1].isdecimal()
+        return reading.is_measured and not (is_tight and reading.after.startswith(" long"))
+    if reading.is_measured or quantity.link == "by":
+        return True
+    if quantity.is_attributive:
+        is_spelled = quantity.form == "words" and unit == "inch"  # Sizes are sold in figures.
+        return is_spelled or (unit not in _PRODUCT_SIZES and not _may_be_air_miles(reading))
+    if reading.cue("event").closes(reading.before):  # "the 100 metres", "the 20 km of Paris"
+        return False
+    if unit in {"kilometer", "centimeter", "nautical_mile"}:
+        return True
+    if reading.cue("unmistakable").opens(name):
+        return True
+    if not vocabulary(reading.locale.language).has_cues:
+        is_coined = unit != "yard" and bool(UNSPACED.match(name))  # No body's foot is a 英尺.
+        return not _may_be_air_miles(reading) if unit == "mile" else is_coined or name in {"m", "mm"}
+    return _is_framed(reading)
+
+
+def _is_framed(reading: Reading) -> bool:
+    """Whether a looser frame rules out what else this unit of length could be."""
+    quantity, size = reading.quantity, reading.quantity.size
+    is_thing = reading.cue("homonym").opens(fold(reading.name))
+    is_directed = reading.cue("direction").opens(reading.after)
+    is_filled = reading.cue("substance").opens(reading.after)
+    is_placed = any(map(reading.cue("position").closes, (reading.lead, reading.before)))
+    match quantity.unit:
+        case "mile":
+            return is_directed or is_filled or is_placed or not _may_be_air_miles(reading)
+        case "foot" if quantity.link or not size.is_integer():
+            return True
+        case "foot" if size <= _MOST_LEGS:
+            return (is_directed or is_filled) and quantity.values not in _FEW
+        case "foot":
+            # Feet that are counted belong to something, or do something.
+            is_idle = reading.locale.language == "en" and not reading.precedes_noun
+            is_owned = reading.cue("having").closes(reading.lead)
+            return is_directed or is_filled or is_placed or (is_idle and not is_owned)
+        case "inch":
+            return not is_thing and size != 1 and (is_placed or reading.locale.language == "en")
+        case "meter":
+            return is_directed or is_filled or not (is_thing or size in _RACES)
+        case "millimeter":
+            return is_directed or is_filled
+    return is_directed or (reading.is_hedged and not is_filled)
+
+
+def _may_be_air_miles(reading: Reading) -> bool:
+    quantity = reading.quantity
+    is_round = quantity.size >= _AIR_MILES and quantity.size % _AIR_MILES == 0
+    return quantity.unit == "mile" and is_round and not reading.is_hedged
+
+
+def _may_overstate(reading: Reading) -> bool:
+    """As in "a million miles off" and "her mind was going 100 miles an hour"."""
+    quantity = reading.quantity
+    if reading.is_hedged or quantity.is_attributive:
+        return False
+    if quantity.unit == "mile per hour" and len(reading.name) > len("mph"):
+        return quantity.size in {90, *_OVERSTATED}
+    is_round = quantity.size in _OVERSTATED and quantity.unit in {"mile", "pound"}
+    return quantity.form == "words" and (is_round or quantity.unit == "ton")

@@ -6,15 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from explicitate.core.locale import Locale
 from explicitate.core.segment import Segment
-from explicitate.measurements import temperatures
-from explicitate.measurements.converting import are_equivalent
+from explicitate.llm.encoder import Encoder, Vectors
+from explicitate.measurements import meaning, temperatures
+from explicitate.measurements.converting import are_equivalent, is_foreign
 from explicitate.measurements.finding import find_quantities
+from explicitate.measurements.meaning import LEVELS, SURE, Sense
 from explicitate.measurements.quantity import MONEY, Quantity
 from explicitate.measurements.reading import Reading
 from explicitate.measurements.senses import Verdict, judge
-from explicitate.measurements.units import AMERICAN, REGIONAL, ladders
+from explicitate.measurements.units import AMERICAN, FUEL_USE, REGIONAL, ladders
+from explicitate.measurements.vocabulary import vocabulary
 
 _NEARBY = 40
 """A conversion that the text has already stands within so many characters."""
@@ -24,13 +29,19 @@ _NUMBER_BEFORE = re.compile(r"\d ?[^\d\s]{1,3} [(\[]$")
 _NUMBER_AFTER = re.compile(r"(?:-\w+){0,3} ?[(\[](?:[~≈=−]|[^\W\d]{1,8}\.? )? ?(?!\d{4}[)\]])\d")
 _LOCAL = {"mile", "pound"}
 """Outside English they are other units: a Pfund is 500 g, and a milla is mostly nautical."""
+_LONG_MILES = {"sv", "no", "nb", "nn", "da", "fi"}
+"""Translators from these languages write "mile" for 10 km."""
 
 
 class Quantities:
-    """A segment's quantities, beside those of its source."""
+    """A segment's quantities, beside those of its source.
 
-    def __init__(self, segment: Segment) -> None:
+    Without an encoder, only those are settled that cannot be read otherwise.
+    """
+
+    def __init__(self, segment: Segment, encoder: Encoder | None = None) -> None:
         self.segment, self.origin = segment, segment.source_locale
+        self._encoder = encoder
 
     @cached_property
     def found(self) -> list[Quantity]:
@@ -65,21 +76,18 @@ class Quantities:
         if quantity.unit == MONEY or (not twin and self._was_converted(quantity)):
             return None
         readings = [reading, twin] if twin else [reading]
-        verdicts = {judge(each, self.origin) for each in readings}
-        if Verdict.OTHER in verdicts or Verdict.MEASURE not in verdicts:
+        if not (unit := self._unit(reading, twin)):
             return None
-        if twin and (twin.quantity.unit == MONEY or twin.quantity.kind != quantity.kind):
+        quantity = replace(quantity, unit=unit)
+        if not is_foreign(quantity, reading.locale.country):
             return None
-        is_foreign = self.origin and self.origin.language != "en"
-        if is_foreign and quantity.unit in _LOCAL and (twin or reading.locale.language != "en"):
+        verdicts = set(map(judge, readings))
+        if Verdict.OTHER in verdicts:
             return None
-        if quantity.kind == "temperature":
-            return self._temperature(readings)
-        if twin and {twin.quantity.unit, quantity.unit} == {"nautical_mile", "mile"}:
-            quantity = replace(quantity, unit="nautical_mile")
-        units = [self._regional(unit, reading) for unit in quantity.unit.split(" per ")]
-        unit = " per ".join(filter(None, units)).replace("pound per square inch", "psi")
-        return replace(quantity, unit=unit) if all(units) else None
+        if quantity.kind in {"temperature", "length per volume"} or unit == FUEL_USE:
+            return self._on_scale(quantity, readings, is_plain=Verdict.MEASURE in verdicts)
+        is_measure = Verdict.MEASURE in verdicts or self._odds(readings)[Sense.AMOUNT] >= SURE
+        return quantity if is_measure else None
 
     @cached_property
     def _originals(self) -> dict[tuple[float, ...], list[Reading]]:
@@ -113,18 +121,56 @@ class Quantities:
             for kind, unit in self._source_units
         )
 
-    def _temperature(self, readings: Sequence[Reading]) -> Quantity | None:
-        quantity = readings[0].quantity
-        unit = next((r.quantity.unit for r in readings if r.quantity.unit != "degree"), None)
-        is_untranslated = self.origin and self.origin.language == readings[0].locale.language
-        is_as_written = len(readings) > 1 or bool(is_untranslated)
-        scales = (temperatures.scale(r, self.origin, is_as_written=is_as_written) for r in readings)
-        senses = {temperatures.is_difference(each) for each in readings} - {None}
-        if not (unit := unit or next(filter(None, scales), None)) or len(senses) != 1:
+    def _unit(self, reading: Reading, twin: Reading | None) -> str | None:
+        """Exactly which unit the words name, if they name one."""
+        unit, original = reading.quantity.unit, (twin or reading).quantity.unit
+        if original == MONEY:
             return None
-        return replace(quantity, unit=unit, is_difference=bool(senses.pop()))
+        if self.origin and self.origin.language != "en" and unit in _LOCAL:
+            is_converted = unit == "mile" and not twin and reading.locale.language == "en"
+            if not is_converted or self.origin.language in _LONG_MILES:
+                return None
+        if unit == "degree":
+            return temperatures.scale(reading, self.origin) if original == unit else original
+        if {unit, original} == {"nautical_mile", "mile"}:
+            return "nautical_mile"
+        units = [self._regional(each) for each in unit.split(" per ")]
+        exact = " per ".join(filter(None, units)).replace("pound per square inch", "psi")
+        return exact if all(units) else None
 
-    def _regional(self, unit: str, reading: Reading) -> str | None:
+    def _on_scale(
+        self, quantity: Quantity, readings: Sequence[Reading], *, is_plain: bool
+    ) -> Quantity | None:
+        """A temperature or a fuel economy, as a level or as a difference."""
+        if not vocabulary(readings[0].locale.language).has_cues:  # We could not read its sign.
+            return None
+        if any(map(temperatures.is_unreadable, readings)):
+            return None
+        is_plain |= any(r.quantity.is_from_zero or temperatures.is_weather(r) for r in readings)
+        shown = {temperatures.is_difference(each) for each in readings} - {None}
+        if not (is_plain and shown):
+            is_guess = all(each.quantity.unit == "degree" for each in readings)
+            levels = [Sense.WEATHER] if is_guess and quantity.unit == "fahrenheit" else LEVELS
+            odds = self._odds(readings)
+            if odds[levels].sum() >= SURE:
+                shown.add(False)
+            elif odds[Sense.DIFFERENCE] >= SURE:
+                shown.add(True)
+            else:
+                return None
+        # A difference in miles per gallon is no one difference in litres per 100 km.
+        if len(shown) > 1 or (True in shown and quantity.kind != "temperature"):
+            return None
+        return replace(quantity, is_difference=True in shown)
+
+    def _odds(self, readings: Sequence[Reading]) -> Vectors:
+        """Of each sense: all zero without an encoder, or in languages that the head never saw."""
+        places = [each.place for each in readings if vocabulary(each.locale.language).has_cues]
+        if not self._encoder or not places:
+            return np.zeros(len(Sense), np.float32)
+        return meaning.probabilities(self._encoder, places)
+
+    def _regional(self, unit: str) -> str | None:
         if unit not in REGIONAL:
             return unit
         if not self.origin or self.origin.language != "en":
@@ -133,4 +179,4 @@ class Quantities:
         if self.origin.region:
             return american if self.origin.region in AMERICAN else imperial
         # Without a region: gallons are now mostly American, but tons and pints are anyone's.
-        return None if unit in {"ton", "pint"} or reading.mentions("british") else american
+        return None if unit in {"ton", "pint"} else american

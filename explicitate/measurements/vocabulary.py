@@ -15,6 +15,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import babel
 from babel.units import format_unit
 
+from explicitate.llm.encoder import UNSPACED
 from explicitate.measurements.units import KINDS, REGIONAL, cldr_name
 
 T = TypeVar("T")
@@ -22,13 +23,15 @@ T = TypeVar("T")
 _TOKEN = re.compile(
     r"""\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?
       | (?:(?<![\w.])\.)?\d+(?:[.,]\d+)*
-      | (?:[^\W\d_¼-¾⅐-⅞]|[\u0300-\u036f])+(?:(?<=m)[23](?!\d))?
+      | (?:(?!UNSPACED)[^\W\d_¼-¾⅐-⅞]|[\u0300-\u036f])+(?:(?<=m)[23](?!\d))?
       | (?<!\w)[-‐‑] | (?<=\d)[-‐‑](?=\d)  # Other hyphens only join words.
-      | [^\s\-‐‑]""",
+      | [^\s\-‐‑]""".replace("UNSPACED", UNSPACED.pattern),
     re.VERBOSE,
 )
 _PLAIN = str.maketrans("’′”″‐‑−", "''\"\"---")
 _NOT_IN_CLDR = {"psi", "degree", *chain(*REGIONAL.values())}
+_CLDR_NAME = rf"[\d.,]+\s*(\D{{3,}}|{UNSPACED.pattern}{{2}})"
+"""Shorter names are parts of too many other words."""
 _LONGEST_CUE = 40
 _PLURAL_FORMS = (1, 2, 3, 5, 11, 100, 1.5)
 
@@ -147,7 +150,7 @@ class Vocabulary:
                 continue
             for count in _PLURAL_FORMS:
                 text = format_unit(count, cldr_name(unit), "long", locale=self.language)
-                if (name := re.fullmatch(r"[\d.,]+\s*(\D{3,})", text)) and "-" + unit not in text:
+                if (name := re.fullmatch(_CLDR_NAME, text)) and "-" + unit not in text:
                     yield name[1], unit
 
 

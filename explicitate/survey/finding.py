@@ -14,6 +14,7 @@ from explicitate.glosses.slots import has_room, is_attributive
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, name_key
 from explicitate.languages import language
+from explicitate.llm.encoder import shared_encoder
 from explicitate.measurements.offers import offers as quantity_offers
 from explicitate.measurements.settling import Quantities
 from explicitate.survey.case import Case
@@ -34,7 +35,7 @@ def find(
 ) -> Sheet:
     """The segment's names, terms and measurements. What the text alone can settle is settled."""
     notes = Ranges(Span(*note.span()) for note in _NOTE.finditer(segment.translation))
-    quantities = Quantities(segment)
+    quantities = Quantities(segment, shared_encoder(settings.device) if settings.system == "agent" else None)
     offers = [
         replace(offer, edits=(), skip=SkipReason.INSIDE_GLOSS)
         if notes.overlaps(offer.span)

@@ -14,6 +14,7 @@ from explicitate.core.taxonomy import EditType, Length, Placement
 from explicitate.glosses import described, existing
 from explicitate.glosses.gloss import MAX_WORDS, Gloss
 from explicitate.glosses.placement import as_head_noun
+from explicitate.llm.encoder import shared_encoder
 from explicitate.measurements.offers import offers as quantity_offers
 from explicitate.measurements.settling import Quantities
 from explicitate.survey.finding import use_wording
@@ -21,7 +22,7 @@ from explicitate.survey.finding import use_wording
 
 def explain(research: Research, subject: Subject) -> Result:
     case, settings = subject.case, research.settings
-    quantities = Quantities(case.segment)
+    quantities = Quantities(case.segment, shared_encoder(settings.device) if settings.system == "agent" else None)
     for offer in quantity_offers(quantities, set(EditType), replace=settings.replace):
         if offer.span.overlaps(case.span):
             return subject.with_first(offer.edits, "the text already explains it")
