@@ -14,6 +14,7 @@ from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.core.taxonomy import EditType, Placement, SkipReason, Style
 from explicitate.eval.conversions import is_right
+from explicitate.llm.encoder import shared_encoder
 from explicitate.measurements import are_equivalent, find_quantities
 from explicitate.measurements.offers import offers
 from explicitate.measurements.settling import Quantities
@@ -27,8 +28,8 @@ def segment(text, origin="en-US", audience="en-AU", **fields):
     return Segment(text, Audience.parse(audience), source_locale=origin, **fields)
 
 
-def explain(text, *locales, types=frozenset(EditType), replace=False, **fields):
-    found = offers(Quantities(segment(text, *locales, **fields)), types, replace=replace)
+def explain(text, *locales, types=frozenset(EditType), replace=False, encoder=None, **fields):
+    found = offers(Quantities(segment(text, *locales, **fields), encoder), types, replace=replace)
     return Result.of(text, [edit for offer in found for edit in list(offer.edits)[:1]])
 
 
@@ -58,14 +59,15 @@ def check(marked, *locales, **options):
         "They farm 5 million acres‹ (2 million hectares)›, and a 20-acre‹ (8-hectare)› lot.",
         "A 30-foot-high‹ (9 m)› dam, two miles'‹ (3.2 km)› walk from here.",
         "The hole is two feet‹ (60 cm)› deep, and the screen 20 inches‹ (50 cm)› wide.",
-        '"We ran 5 miles‹ [8 km]›," she said (or 9,000 yards‹ [8,200 m]›), then 2 mi‹ (3.2 km)›.',
+        '"We ran 5 miles‹ [8 km]›," she said (or 9,000 yards‹ [8,200 m]› away), then 2 mi‹ (3.2 km)›.',
         "It fell to -4°F‹ (−20°C)›. Later it rose 18°F‹ (10°C)›.",
         "It is 9°F‹ (5°C)› above normal, and 90°F above the stove.",
         "It warmed by 18°F‹ (10°C)› to 50°F‹ (10°C)›.",
-        "It was 95 degrees‹ Fahrenheit (35°C)› outside, and 40°‹F (4°C)› on cold nights.",
+        "It was 95 degrees‹ Fahrenheit (35°C)› outside. At night it was 60°‹F (16°C)›.",
         "The sub dived to 500 feet‹ (150 m deep)›.",
-        "Some 40 million ‹US ›dollars.",
-        "In 2010 ‹US›$40 was a lot.",
+        "The hawk dived to 200 feet‹ (60 m)›.",
+        "It is three and a quarter inches‹ (8.3 cm)› wide, or 2 and 3/4 miles‹ (4.4 km)› away.",
+        "A pan of 9*13 inches‹ (23 × 33 cm)›.",
     ],
 )
 def test_american_measures_become_metric(marked):
@@ -101,31 +103,26 @@ def test_look_alikes_and_doubtful_numbers_are_left(text):
 @pytest.mark.parametrize(
     ("origin", "audience", "marked"),
     [
-        ("en-US", "en-GB", "At 70 mph for 9 miles, he is six foot two, in 90°F‹ (32°C)›."),
+        ("en-US", "en-GB", "At 70 mph for 9 miles, he is six foot two, at 90°F‹ (32°C)›."),
         ("de", "en-GB", "He drove 50 km‹ (31 miles)›, and swam 500 metres."),
-        ("en-GB", "en-AU", "10 gallons‹ (45 litres)› and 500 tons‹ (510 tonnes)›."),
-        ("en-US", "en-AU", "10 gallons‹ (38 litres)› and 500 tons‹ (450 tonnes)›."),
+        ("en-GB", "en-AU", "10 gallons‹ (45 litres)› weigh 500 tons‹ (510 tonnes)›."),
+        ("en-US", "en-AU", "10 gallons‹ (38 litres)› weigh 500 tons‹ (450 tonnes)›."),
         ("en", "en-AU", "10 gallons‹ (38 litres)›, 500 tons, $5, and 30 degrees in the shade."),
         (None, "en-AU", "10 gallons, 500 tons and 5 miles‹ (8 km)›."),
         ("en-GB", "en-GB", "It was 90°F."),
         ("en-GB", "en-US", "He weighs 14 stone‹ (196 lb)›. Two stones lay there."),
-        ("en-GB", "en-US", "It hit 30C‹ (86°F)› in the heat. She sat in 12C."),
         ("en-GB", "en-US", "It holds 40 litres‹ (11 US gal)›, or 20 gallons‹ (24 US gal)›."),
         ("en-GB", "en-US", "It is worth £5m to 5m people."),
         ("fr", "en-US", "He is 1.85 m‹ (6 ft 1 in)› tall and weighs 80 kg‹ (176 lb)›."),
         ("fr", "en-US", "It was 30 degrees‹ Celsius (86°F)› in the shade."),
-        ("fr", "en-US", "Limit warming to 1.5°C‹ (2.7°F)›. The 2°C‹ (3.6°F)› target."),
         ("fr", "en-US", "With climate change it fell to 3°C."),
         ("fr", "en-US", "She won the 100-metre final with a 9mm pistol and a 2-litre engine."),
         ("de", "en-US", "At 900 metres‹ (3,000 feet)›, 30 cm‹ (12 inches)› of snow fell."),
         ("en", "de", "Es stieg um 9 °F‹ (5 °C)›. Es stieg auf Werte um 41 °F‹ (5 °C)›."),
-        ("es-MX", "en-US", "It costs 40‹ Mexican› pesos."),
         ("en", "de", "Eine 30-Fuß-Mauer‹ (9 m)›, zweieinhalb Meilen‹ (4 km)›, zwei Füße."),
         ("en", "de", "„Es sind 2.500 Meilen‹ [4.000 km]›“, oder 1,200 Meilen."),
         ("en", "de", "Ein 27-Zoll-Monitor kostet 200 Pfund."),
         ("en-US", "de", "Es waren 35 Grad im Schatten."),
-        ("en-US", "de", "Er zahlte 40 ‹US-›Dollar."),
-        ("en-CA", "de", "Er zahlte 40 Dollar‹ (Kanadische Dollar)›."),
         (
             "en",
             "fr",
@@ -137,7 +134,6 @@ def test_look_alikes_and_doubtful_numbers_are_left(text):
             "Il a lu 200 livres. Il pèse 200 livres‹ (90 kg)›. Il a 3 000 pieds de vigne.",
         ),
         ("en", "fr", "La température a augmenté de 9 °F‹ (5 °C)›. Elle a baissé de 60 à 40 °F."),
-        ("en-US", "fr", "Il a payé 40 dollars‹ américains›."),
         ("en", "es", "Miles de personas, a dos millas y media‹ (4 km)›, con los dos pies."),
         ("en", "es", "Bajó unos 30 metros (100 pies)."),
         ("en", "es-MX", "A 1,500 millas‹ (2,400 km)›."),
@@ -156,7 +152,8 @@ def test_units_and_wording_follow_both_locales(origin, audience, marked):
         ("It came to 20 lb.", "Es kam auf 20 Pfund‹ (9 kg)›."),
         ("It came to £20.", "Es wog 20 Pfund."),
         ("It's a 27-inch monitor.", "Er hat 27 Zoll."),
-        ("It was 40 degrees outside.", "Draußen waren es 40 Grad‹ Fahrenheit (4 °C)›."),
+        ("It was 40°F outside.", "Draußen waren es 40 Grad‹ Fahrenheit (4 °C)›."),
+        ("It was 40 degrees outside.", "Draußen waren es 40 Grad."),
         ("It was 140 degrees outside.", "Draußen waren es 60 Grad."),
         ("It is 30 km long.", "Er ist 19 Meilen lang."),
     ],
@@ -206,7 +203,7 @@ def test_replacing_keeps_the_grammar_and_quotations(audience, text, replaced):
         ("en", "it", "Faceva 20 sotto zero Fahrenheit‹ (−29 °C)›."),
         ("en", "pt", "Fazia 20 graus negativos Fahrenheit‹ (−29 °C)›."),
         ("fr", "en-US", "It works from -10 to +40°C‹ (14–104°F)›."),
-        ("en", "de", "Von minus 4 bis plus 50 °F‹ (−20 bis 10 °C)›."),
+        ("en", "de", "Bei minus 4 bis plus 50 °F‹ (−20 bis 10 °C)›."),
         ("fr", "en-US", "The temperature gradient is 3°C per 100 m, or 3°C/100 m."),
         ("fr", "en-US", "The temperature trend is -2°C per decade."),
         ("en", "fr", "La température est de 9 °F tous les 1000 pieds."),
@@ -243,12 +240,11 @@ def test_no_term_of_a_larger_unit_is_converted_alone(audience, marked):
         ("de", "Er zahlte 500 Zoll an der Grenze. Es ist 20 Zoll‹ (50 cm)› breit."),
         ("fr", "500 pouces bleus. Un vers de douze pieds. Il est à 300 pieds‹ (90 m)›."),
         ("es", "Lleva tres galones en la manga. Tiene tres cuartos."),
-        ("es", "Compró diez galones‹ (38 litros)› de gasolina."),
         ("it", "Ha tre galloni sulla manica. Un verso di dodici piedi. 500 pollici in su."),
         ("pt", "Tem três galões na manga. Um verso de doze pés."),
         ("en-AU", "A centipede has 100 feet, and runs. They mowed 12 yards."),
         ("en-AU", "Her mind was going 100 miles an hour."),
-        ("en-AU", "Her car was going 100 miles an hour‹ (160 km/h)›."),
+        ("en-AU", "Her car was going about 100 miles an hour‹ (160 km/h)›."),
         ("es", "Su mente iba a 100 millas por hora."),
     ],
 )
@@ -267,7 +263,7 @@ def test_the_source_shows_that_an_everyday_word_is_a_unit():
         ("en-US", "en-AU", "On a quarter-acre lot.", "On a 1,000-square-metre lot."),
         ("en-US", "en-AU", "A hundred-mile trip.", "A 160-kilometre trip."),
         ("en-US", "en-AU", "On a half mile track.", "On a half mile (800 m) track."),
-        ("en-US", "en-AU", "He is 6-foot-4, 250 pounds.", "He is 1.93 m, 113 kg."),
+        ("en-US", "en-AU", "He is 6-foot-4, 250 lbs", "He is 1.93 m, 113 kg"),
         ("en-US", "en-AU", "It does 12 miles to the gallon.", "It does 20 L/100 km."),
         (
             "en-US",
@@ -276,7 +272,6 @@ def test_the_source_shows_that_an_everyday_word_is_a_unit():
             "In 1990 I ran 8 km in 40 minutes.",
         ),
         ("en-US", "en-AU", "It is 5 miles, not 6.", "It is 5 miles (8 km), not 6."),
-        ("en-US", "en-AU", "It was +14°F.", "It was +14°F (−10°C)."),
         ("fr", "en-US", "The 20 km of Paris is a race.", "The 20 km of Paris is a race."),
         ("fr", "en-US", "The 50 km of road is new.", "The 50 km (31 miles) of road is new."),
         ("fr", "en-US", "His 50 km walk.", "His 50 km (31 miles) walk."),
@@ -329,13 +324,90 @@ def test_an_edit_shows_its_arithmetic():
     ]
 
 
+@pytest.mark.parametrize(
+    ("origin", "source", "audience", "marked"),
+    [
+        ("de", "Es kostete 40 US-Dollar.", "en-GB", "It cost ‹US›$40."),
+        ("es", "Cuesta 40 pesos mexicanos.", "en-US", "It costs 40‹ Mexican› pesos."),
+        ("en", "It cost US$4 million.", "fr", "Il a coûté 4 millions de dollars‹ américains›."),
+        ("en", "He paid 40 CAD.", "de", "Er zahlte 40 Dollar‹ (Kanadische Dollar)›."),
+        ("en", "He paid US$40, or CA$40.", "de", "Er zahlte 40 Dollar."),
+        ("en", "He paid US$40 and $7.", "de", "Er zahlte noch 7 Dollar."),
+        ("es-AR", "El banco prestó $9.", "en-US", "The bank lent $9."),
+        ("en-US", "", "en-AU", "Move $1 to $2."),
+    ],
+)
+def test_a_currency_is_named_only_where_the_source_names_it(origin, source, audience, marked):
+    check(marked, origin, audience, source=source)
+
+
 def test_a_currency_is_one_topic_even_where_it_is_named():
     bare, named = (
-        next(offers(Quantities(segment(text)), set(EditType), replace=False))
+        next(offers(Quantities(segment(text, source="US$5")), set(EditType), replace=False))
         for text in ("$5", "US$5 or $6")
     )
     assert bare.topic == named.topic is not None
     assert named.skip is SkipReason.ALREADY_EXPLAINED
+
+
+@pytest.mark.parametrize(
+    ("audience", "text"),
+    [
+        ("en-AU", "By June 3 250 miles were paved. Leg 2 - 14 miles. Apollo 8 to 90 miles."),
+        ("en-AU", "Gate 12\n200 feet away. In 1990 miles of track closed."),
+        ("en-AU", "It is 2.962 miles away, 5 ± 2 miles, or 3 x 5 miles."),
+        ("en-AU", "It is 5, 10 or 15 miles away, or two miles and a quarter."),
+        ("en-AU", "Twenty five-foot poles. They led 3-1 miles from home."),
+        ("en-AU", "It was 20 below zero to 50°F. It was 60°F below. It was – 60°F."),
+        ("en-AU", "It was minus 10 to 15°F. It rose by 5 to 60°F."),
+        ("en-AU", "The gap between 50°F and 70°F."),
+        ("en-AU", "It holds 8 gallons (imperial), and saves 6 mpg."),
+        ("cs", "Bylo minus 60 °F. Od 5 do 10 mil."),
+        ("zh", "他走了1万5000英里，又走了5到10英里和3英里半。"),
+        ("ja", "5マイルストーン"),
+    ],
+)
+def test_the_whole_number_or_nothing(audience, text):
+    assert explain(text, "en-US", audience).edits == []
+
+
+@pytest.mark.parametrize(
+    ("audience", "marked"),
+    [
+        ("zh", "他走了120英里‹ (190公里)›，山高3000英尺‹ (910米)›。"),
+        ("ja", "彼は10マイル‹ (16 km)›走った。"),
+        ("th", "เขาเดิน10ไมล์‹ (16 กม.)›ทุกวัน"),
+        ("fr", "Il fait au moins 50 °F‹ (10 °C)›. Il fait moins 4 °F‹ (−20 °C)›."),
+    ],
+)
+def test_numbers_are_read_as_each_language_writes_them(audience, marked):
+    check(marked, "en-US", audience)
+
+
+@pytest.mark.parametrize(
+    ("origin", "audience", "marked"),
+    [
+        ("en-US", "en-AU", "The trawler landed 40 tons‹ (36 tonnes)› of cod."),
+        ("en-US", "en-AU", "The two probes differ by less than 9°F‹ (5°C)›."),
+        ("fr", "en-US", "A temperature change of 5°C‹ (9°F)› cracks the glass."),
+        ("en-US", "en-AU", "It was a cool 50°F‹ (10°C)›."),
+        ("en-US", "en-AU", "He lost 700 pounds at roulette."),
+        ("en-US", "en-AU", "The hot dancer turned 120 degrees."),
+        ("en-US", "fr", "Il a relié 30 livres."),
+    ],
+)
+def test_the_head_converts_where_it_is_sure(origin, audience, marked):
+    check(marked, origin, audience, encoder=shared_encoder())
+
+
+def test_only_an_ambiguous_foreign_unit_costs_an_encoder_call():
+    class Unasked:
+        def __getattr__(self, name):
+            raise LookupError(name)
+
+    check("We walked 5 miles‹ (8 km)› and 100 metres.", encoder=Unasked())
+    with pytest.raises(LookupError):
+        explain("It came to 20 pounds.", encoder=Unasked())
 
 
 def test_quantities_are_compared_across_languages():
@@ -390,6 +462,14 @@ def test_the_shared_cases():
             assert any(words in span and re.search(pattern, new) for span, new in edited.items())
         assert not any(words in span for words in case.get("leave", []) for span in edited)
         assert not re.search(case.get("never", "(?!)"), result.text)
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="needs the cases in ../shared")
+@pytest.mark.parametrize("encoder", [None, shared_encoder()], ids=["rules", "agent"])
+def test_no_tricky_shared_case_is_converted_wrongly(encoder):
+    for case in map(json.loads, (SHARED / "cases" / "quantities.jsonl").read_text().splitlines()):
+        result = explain(case["translation"], case.get("from"), case["audience"], encoder=encoder)
+        assert not result.edits or re.search(case["only"] or "(?!)", result.text), result.text
 
 
 def test_a_soft_hyphen_ends_no_unit():

@@ -9,6 +9,7 @@ from explicitate.measurements.vocabulary import fold
 
 HYPHENS = frozenset("-‐‑")
 _TIMES = frozenset("·⋅∙•*.–")
+_ALSO_WORDS = {"stone", "knot", "pint", "celsius", "fahrenheit"}
 _POWER = re.compile(r"[\d^⁺⁻]")
 _HYPHENATED = re.compile(r"[-‐‑][^\W\d]")
 
@@ -36,7 +37,7 @@ def _factor(reader: NumberReader, text: str, quantity: Quantity, end: int) -> in
     if not (found := vocabulary.units.at(reader.tokens, at)):
         return None
     # "a 30-foot stone wall", "5 miles S", "5 miglia l'anno"
-    is_word = vocabulary.cue(reader.key(at), "needs") or reader.key(at + 1) == "'"
+    is_word = found[0] in _ALSO_WORDS or reader.key(at + 1) == "'"
     is_initial = len(reader.key(at)) == 1 and text[reader.tokens[at].start].isupper()
     return found[1] if is_sign or is_hyphenated or not (is_word or is_initial) else None
 

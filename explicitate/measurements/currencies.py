@@ -85,7 +85,9 @@ def _amounts(text: str, locale: Locale) -> Iterator[tuple[float, str | None]]:
 def _names(locale: Locale) -> Phrases[str]:
     """Whatever tells a currency in use from its namesakes: "USD", "US$", "dollars canadiens"."""
     wording, cldr = vocabulary(locale.language).wording, cldr_locale(locale)
-    codes = {c for land in get_global("territory_currencies") for c in get_territory_currencies(land)}
+    codes = {
+        c for land in get_global("territory_currencies") for c in get_territory_currencies(land)
+    }
     names = {}
     for code in sorted(codes):
         full = [*wording.get(code, []), *(get_currency_name(code, n, cldr) for n in (1, 2))]

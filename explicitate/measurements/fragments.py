@@ -16,7 +16,10 @@ _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _BROKEN = re.compile(r"[\n\r\t].*\d|\d\s{2,}[-–\d]|\d\s[-–]\s", re.DOTALL)
 """Figures in two lines, cells or columns, or with a dash that may be punctuation."""
 _SPACED = re.compile(r"\d+ [1-9]\d\d")
-_DASH = re.compile(r"[-‐‑−–—－] ?$")
+_COUNTED = re.compile(r"\w+ \w+-\w+$")
+"""As in "twenty five-foot poles"."""
+_DASHED = re.compile(r"\d[-–]\d")
+_DASH = re.compile(r"(?:[-‐‑−–－] ?|—)$")
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]{2}")
 
 
@@ -60,13 +63,19 @@ def _is_misjoined(reader: QuantityReader, quantity: Quantity, start: int) -> boo
     has_parts = is_spaced or bool(quantity.link) or reader.key(start + 2) == "/"
     if has_parts and quantity.form == "figures" and _follows_name(reader, start):
         return True
+    if quantity.form == "words" and _COUNTED.match(words) and not reader.after("article", start):
+        return True
     low, *_, high = sorted(map(abs, quantity.values * 2))
     if quantity.link == "by":
         is_count = quantity.unit in {"kilometer", "mile"} and "by" not in words
         return quantity.kind != "length" or is_count or high > low * _NARROWEST_BOX
     if quantity.kind == "temperature":  # "minus 10 to 15 degrees"
-        return reader.key(start).isalpha() and 0 < -quantity.values[0] < quantity.values[-1]
-    return low > 0 and high >= low * _WIDEST_RANGE
+        is_spoken = reader.key(start).isalpha() and not reader.vocabulary.cue("signed").within(
+            words
+        )
+        return is_spoken and 0 < -quantity.values[0] < quantity.values[-1]
+    is_score = bool(_DASHED.search(words)) and quantity.values[0] > quantity.values[-1]
+    return is_score or (low > 0 and high >= low * _WIDEST_RANGE)
 
 
 def _follows_name(reader: QuantityReader, start: int) -> bool:
@@ -86,7 +95,7 @@ def _has_lost_its_start(reader: QuantityReader, quantity: Quantity, start: int) 
     link, number = reader.key(start - 1), reader.key(start - 2)
     if not reader.vocabulary.has_cues:
         is_link = link.isalpha() or link in _OPERATORS or link in {"，", "．"}
-        return is_link and number[-1].isdecimal()
+        return is_link and (number[-1].isdecimal() or reader.numeral(start - 2) is not None)
     if reader.ends_at("below_zero", start - 1):
         return link != ","
     found = reader.vocabulary.links.at(reader.tokens, start - 1)

@@ -10,10 +10,10 @@ _FEW = {(1,), (2,), (4,)}
 """So many feet may belong to a body, wherever they are."""
 _MOST_LEGS = 8
 _RACES = {50, 60, 100, 110, 200, 400, 800, 1500, 3000, 5000, 10_000}
-_AIR_MILES = 2500
+_AIR_MILES = 5000
 """Airlines price their awards in steps of this."""
 _OVERSTATED = {100, 1e3, 1e6, 1e9}
-_NEVER_PLAIN = {"ounce", "pint", "quart", "knot", "degree"}
+_NEVER_PLAIN = {"ounce", "pint", "degree"}
 _PRODUCT_SIZES = {"inch", "yard", "meter", "millimeter", "liter", "gram", "pound"}
 """Before a noun they often name a kind: a 55-inch TV, the 100-metre final."""
 
@@ -69,7 +69,7 @@ def _has_namesake(reading: Reading) -> bool:
 def _is_one(reading: Reading) -> bool:
     """Whether an article counts, as in "about a mile" and not in "a grin a mile wide"."""
     quantity = reading.quantity
-    is_measured = reading.is_measured and quantity.unit != "mile"
+    is_measured = reading.is_measured and (quantity.unit != "mile" or reading.after[:1] == "-")
     return quantity.unit != "ton" and (reading.is_hedged or is_measured)
 
 
@@ -82,6 +82,8 @@ def _is_plain(reading: Reading) -> bool:
         return name not in {"c", "f"}
     if quantity.is_compound:  # But "two pounds ten" is a price.
         return unit != "pound" or quantity.span.of(reading.text)[-1] in "zs"
+    if unit == "knot":
+        return reading.cue("speed").closes(reading.lead)
     if quantity.kind == "length":
         return _is_length(reading)
     if reading.cue("weighing").closes(reading.lead) or reading.cue("heavy").opens(reading.after):
@@ -91,8 +93,8 @@ def _is_plain(reading: Reading) -> bool:
     if unit.partition(" per ")[0] in {"pound", "stone", "ton"} and quantity.kind != "mass per area":
         has_goods = unit == "pound" and reading.cue("goods").opens(reading.after)
         return has_goods or reading.cue("unmistakable").opens(name)
-    if len(name) == 1:
-        return reading.cue("part").opens(reading.after)
+    if len(name) == 1 or unit == "quart":
+        return reading.cue("substance").opens(reading.after)
     return " per " in unit or not reading.cue("homonym").opens(name)
 
 
@@ -104,18 +106,20 @@ def _is_length(reading: Reading) -> bool:
         return reading.is_measured and not (is_tight and reading.after.startswith(" long"))
     if reading.is_measured or quantity.link == "by":
         return True
+    if reading.cue("event").closes(reading.before) and not reading.precedes_noun:
+        return False  # "the 100 metres", "the 20 km of Paris"
     if quantity.is_attributive:
         is_spelled = quantity.form == "words" and unit == "inch"  # Sizes are sold in figures.
         return is_spelled or (unit not in _PRODUCT_SIZES and not _may_be_air_miles(reading))
-    if reading.cue("event").closes(reading.before):  # "the 100 metres", "the 20 km of Paris"
-        return False
     if unit in {"kilometer", "centimeter", "nautical_mile"}:
         return True
     if reading.cue("unmistakable").opens(name):
         return True
     if not vocabulary(reading.locale.language).has_cues:
         is_coined = unit != "yard" and bool(UNSPACED.match(name))  # No body's foot is a 英尺.
-        return not _may_be_air_miles(reading) if unit == "mile" else is_coined or name in {"m", "mm"}
+        return (
+            not _may_be_air_miles(reading) if unit == "mile" else is_coined or name in {"m", "mm"}
+        )
     return _is_framed(reading)
 
 
@@ -132,7 +136,8 @@ def _is_framed(reading: Reading) -> bool:
         case "foot" if quantity.link or not size.is_integer():
             return True
         case "foot" if size <= _MOST_LEGS:
-            return (is_directed or is_filled) and quantity.values not in _FEW
+            is_framed = is_directed or is_filled or (is_placed and reading.locale.language == "en")
+            return is_framed and quantity.values not in _FEW
         case "foot":
             # Feet that are counted belong to something, or do something.
             is_idle = reading.locale.language == "en" and not reading.precedes_noun

@@ -30,15 +30,19 @@ def scale(reading: Reading, origin: Locale | None) -> str | None:
 
 def is_weather(reading: Reading) -> bool:
     """As in "it was 95 degrees" and "it was 95 degrees outside"."""
-    is_all = not reading.after.lstrip()[:1].isalnum() or reading.cue("outdoors").opens(reading.after)
+    is_all = not reading.after.lstrip()[:1].isalnum() or reading.cue("outdoors").opens(
+        reading.after
+    )
     return is_all and reading.cue("ambient").closes(reading.lead)
 
 
 def is_unreadable(reading: Reading) -> bool:
-    """As in "20°F below", which may be below zero, and "rose by 5 to 30°C"."""
+    """As in "20°F below", "the gap between 20°C and 30°C" and "rose by 5 to 30°C"."""
     quantity = reading.quantity
     if reading.cue("above").opens(reading.after) and not quantity.is_from_zero:
         return not reading.cue("norm").within(reading.after[:40])
+    if reading.cue("between", "words").within(reading.before[-30:]) and reading.mentions("spread"):
+        return True
     is_wide = bool(quantity.link) and quantity.size >= 10
     return is_wide and _follows_change(reading)
 
@@ -68,5 +72,7 @@ def is_difference(reading: Reading) -> bool | None:
 
 
 def _follows_change(reading: Reading) -> bool:
+    if reading.cue("moved").closes(reading.before):
+        return True
     by = reading.cue("by")
     return by.closes(reading.lead) and reading.cue("change").closes(by.stripped_from(reading.lead))

@@ -35,7 +35,9 @@ def find(
 ) -> Sheet:
     """The segment's names, terms and measurements. What the text alone can settle is settled."""
     notes = Ranges(Span(*note.span()) for note in _NOTE.finditer(segment.translation))
-    quantities = Quantities(segment, shared_encoder(settings.device) if settings.system == "agent" else None)
+    quantities = Quantities(
+        segment, shared_encoder(settings.device) if settings.system == "agent" else None
+    )
     offers = [
         replace(offer, edits=(), skip=SkipReason.INSIDE_GLOSS)
         if notes.overlaps(offer.span)

@@ -22,7 +22,9 @@ from explicitate.survey.finding import use_wording
 
 def explain(research: Research, subject: Subject) -> Result:
     case, settings = subject.case, research.settings
-    quantities = Quantities(case.segment, shared_encoder(settings.device) if settings.system == "agent" else None)
+    quantities = Quantities(
+        case.segment, shared_encoder(settings.device) if settings.system == "agent" else None
+    )
     for offer in quantity_offers(quantities, set(EditType), replace=settings.replace):
         if offer.span.overlaps(case.span):
             return subject.with_first(offer.edits, "the text already explains it")
