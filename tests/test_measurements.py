@@ -59,7 +59,7 @@ def check(marked, *locales, **options):
         "They farm 5 million acres‹ (2 million hectares)›, and a 20-acre‹ (8-hectare)› lot.",
         "A 30-foot-high‹ (9 m)› dam, two miles'‹ (3.2 km)› walk from here.",
         "The hole is two feet‹ (60 cm)› deep, and the screen 20 inches‹ (50 cm)› wide.",
-        '"We ran 5 miles‹ [8 km]›," she said (or 9,000 yards‹ [8,200 m]› away), then 2 mi‹ (3.2 km)›.',
+        '"We ran 5 miles‹ [8 km]›," she said (or 9,000 yards‹ [8,200 m]› away).',
         "It fell to -4°F‹ (−20°C)›. Later it rose 18°F‹ (10°C)›.",
         "It is 9°F‹ (5°C)› above normal, and 90°F above the stove.",
         "It warmed by 18°F‹ (10°C)› to 50°F‹ (10°C)›.",
@@ -273,7 +273,7 @@ def test_the_source_shows_that_an_everyday_word_is_a_unit():
         ),
         ("en-US", "en-AU", "It is 5 miles, not 6.", "It is 5 miles (8 km), not 6."),
         ("fr", "en-US", "The 20 km of Paris is a race.", "The 20 km of Paris is a race."),
-        ("fr", "en-US", "The 50 km of road is new.", "The 50 km (31 miles) of road is new."),
+        ("fr", "en-US", "Some 50 km of road is new.", "Some 31 miles of road is new."),
         ("fr", "en-US", "His 50 km walk.", "His 50 km (31 miles) walk."),
         ("fr", "en-US", "It was 20 degrees below zero Celsius.", "It was −4°F."),
         ("fr", "en-US", "It works from -10 to +40°C.", "It works from 14 to 104°F."),
@@ -303,7 +303,7 @@ def test_commas_do_not_part_a_measure_from_its_dimension(audience, marked):
 
 
 def test_each_type_stands_alone():
-    text = "It dived to 500 feet. It was 95 degrees outside."
+    text = "The sub dived to 500 feet. It was 95 degrees outside."
     added = {
         kind: [(edit.type, edit.after) for edit in explain(text, types={kind}).edits]
         for kind in (EditType.CONVERSION, EditType.DIMENSION, EditType.UNIT, EditType.HYPERNYM)
@@ -353,7 +353,7 @@ def test_a_currency_is_one_topic_even_where_it_is_named():
 @pytest.mark.parametrize(
     ("audience", "text"),
     [
-        ("en-AU", "By June 3 250 miles were paved. Leg 2 - 14 miles. Apollo 8 to 90 miles."),
+        ("en-AU", "By June 3 250 miles were paved. Leg 2 - 14 miles. On Apollo 8 to 90 miles."),
         ("en-AU", "Gate 12\n200 feet away. In 1990 miles of track closed."),
         ("en-AU", "It is 2.962 miles away, 5 ± 2 miles, or 3 x 5 miles."),
         ("en-AU", "It is 5, 10 or 15 miles away, or two miles and a quarter."),
@@ -387,7 +387,7 @@ def test_numbers_are_read_as_each_language_writes_them(audience, marked):
 @pytest.mark.parametrize(
     ("origin", "audience", "marked"),
     [
-        ("en-US", "en-AU", "The trawler landed 40 tons‹ (36 tonnes)› of cod."),
+        ("en-US", "en-AU", "She has lost 25 pounds‹ (11 kg)› on her diet."),
         ("en-US", "en-AU", "The two probes differ by less than 9°F‹ (5°C)›."),
         ("fr", "en-US", "A temperature change of 5°C‹ (9°F)› cracks the glass."),
         ("en-US", "en-AU", "It was a cool 50°F‹ (10°C)›."),

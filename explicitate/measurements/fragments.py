@@ -88,8 +88,8 @@ def _follows_name(reader: QuantityReader, start: int) -> bool:
 
 def _has_lost_its_start(reader: QuantityReader, quantity: Quantity, start: int) -> bool:
     """As in "20 ± 2 km", "5, 10 or 15 miles", and "od 5 do 10 mil" in a language without words."""
-    if reader.ends_at("below_zero", start + 1) or reader.ends_at("above_zero", start + 1):
-        return True
+    if quantity.values[0] == 0 and reader.vocabulary.cue("above").opens(reader.key(start - 1)):
+        return True  # "15 below zero to 10°F"
     if start < 2:
         return False
     link, number = reader.key(start - 1), reader.key(start - 2)

@@ -100,7 +100,7 @@ def _is_plain(reading: Reading) -> bool:
 
 def _is_length(reading: Reading) -> bool:
     quantity, name = reading.quantity, fold(reading.name)
-    unit, size = quantity.unit, quantity.size
+    unit = quantity.unit
     if name == "m" and reading.locale.language == "en":  # Also millions, and minutes.
         is_tight = reading.text[quantity.name.start - 1].isdecimal()
         return reading.is_measured and not (is_tight and reading.after.startswith(" long"))
@@ -166,4 +166,5 @@ def _may_overstate(reading: Reading) -> bool:
     if quantity.unit == "mile per hour" and len(reading.name) > len("mph"):
         return quantity.size in {90, *_OVERSTATED}
     is_round = quantity.size in _OVERSTATED and quantity.unit in {"mile", "pound"}
+    is_round |= (quantity.size, quantity.unit) == (1, "mile")
     return quantity.form == "words" and (is_round or quantity.unit == "ton")
