@@ -88,7 +88,7 @@ def _names(locale: Locale) -> Phrases[str]:
     codes = {
         c for land in get_global("territory_currencies") for c in get_territory_currencies(land)
     }
-    names = {}
+    names: dict[str, str] = {}
     for code in sorted(codes):
         full = [*wording.get(code, []), *(get_currency_name(code, n, cldr) for n in (1, 2))]
         names |= {name: code for name in full if len(tokenize(name)) > 1} | {code: code}
