@@ -3,7 +3,7 @@ BIN := .venv/bin
 DATA ?= ../shared/data
 PACK ?= $(DATA)/knowledge.jsonl.gz
 
-.PHONY: install demo test bench lint format constraints
+.PHONY: install demo test bench weights lint format constraints
 
 install: .venv/.installed
 
@@ -25,6 +25,12 @@ bench: .venv/.bench
 .venv/.bench: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	touch $@
+
+# make weights [DATA=...]: fits the heads again. The two spaCy pipelines teach the tagger.
+weights: install
+	$(BIN)/python -m spacy download en_core_web_md
+	$(BIN)/python -m spacy download de_core_news_sm
+	$(BIN)/python -m fitting "$(DATA)/.."
 
 lint: install
 	$(BIN)/ruff check .
