@@ -12,7 +12,7 @@ from explicitate.core.settings import DEFAULT_ALIGNER, Settings
 from explicitate.llm.encoder import Encoder, Encoding
 from explicitate.llm.heads import WEIGHTS
 from explicitate.llm.lazy import LazyModel
-from fitting import affinity, link, need, spot, tags
+from fitting import affinity, link, need, quantities, spot, tags
 from fitting.corpus import corpora
 from fitting.examples import examples
 from fitting.folds import Folds
@@ -34,6 +34,7 @@ class _Remembering(Encoder):
 def main(data: str) -> None:
     settings, encoder, folds = Settings.load(), _Remembering(), Folds()
     sets = list(corpora(Path(data), settings.home / "fitting"))
+    quantities.fit()
     tags.fit(sets, encoder).save(WEIGHTS / "tags.safetensors")
     spot.fit(sets, encoder, folds)
     found = list(examples(sets, encoder, folds))

@@ -16,7 +16,8 @@ def test_a_summary_keeps_only_the_most_needed_names_each_once():
 def test_the_command_line_names_them(invoke, tmp_path):
     text = "She wrote to Ysolde Karmadec."
     (tmp_path / "in.txt").write_text(text)
+    (tmp_path / "terms.csv").write_text("term,rule\nYsolde Karmadec,always\n")
     for command in (["text", text], ["run", "in.txt", "-o", "out.txt"]):
-        status, _, err = invoke(*command, "--system", "rules", "--from", "fr", "--offline")
+        status, _, err = invoke(*command, "--system", "rules", "--glossary", "terms.csv")
         assert status == 0
         assert "without a source, most needed first: Ysolde Karmadec (not-found)." in err

@@ -61,7 +61,7 @@ def spot(
     spotted = []
     for text, (segment, document) in zip(texts, batch, strict=True):
         notes = Ranges(Span(*note.span()) for note in _NOTE.finditer(segment.translation))
-        quantities = Quantities(segment)
+        quantities = Quantities(segment, encoder if settings.system == "agent" else None)
         conversions = [
             Offer(offer.span, skip=SkipReason.INSIDE_GLOSS) if notes.overlaps(offer.span) else offer
             for offer in offers(quantities, settings.types, replace=settings.replace)

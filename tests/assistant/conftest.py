@@ -4,16 +4,21 @@ import re
 import pytest
 
 from explicitate.agents.assistant.events import Text
-from tests.world import ScriptedModel, explicitator
+from tests.world import ENTITIES, ScriptedModel, explicitator
 
 PASSAGE = "She met Odile Varnac in Brenac. They crossed the Vourze and flew to Paris."
+# With no comma in its description, the town's gloss can stand anywhere.
+WORLD = [
+    one | {"descriptions": {"en": "city in France"}} if one["id"] == "Q903" else one
+    for one in ENTITIES
+]
 
 
 class Listener(ScriptedModel):
     """Routes the requests that it has been told of, and takes all else for text."""
 
     def __init__(self):
-        super().__init__(glosses={"Brenac": "city in France"})
+        super().__init__()
         self.routes = {}
         self.translation = "She met Odile Varnac."
 
@@ -33,9 +38,9 @@ class Listener(ScriptedModel):
 
 
 class Talk:
-    def __init__(self, home, **settings):
+    def __init__(self, home, entities=WORLD, **settings):
         self.model = Listener()
-        self.explicitator = explicitator(home, self.model, **settings)
+        self.explicitator = explicitator(home, self.model, entities, **settings)
         self.conversation = self.explicitator.assistant.start()
 
     def say(self, message, tool=None, **arguments):

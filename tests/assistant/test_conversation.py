@@ -137,7 +137,7 @@ def test_readers_are_set_before_a_passage_in_the_same_message(fresh):
 def test_what_was_explained_or_taken_out_is_not_explained_again(talk):
     talk.say("Drop Brenac", "remove", name="Brenac")
     talk.say("In May, Varnac left Brenac to write for La Vigie.")
-    assert reasons(talk.result) == {"May": "familiar", "Varnac": "repeat", "Brenac": "rejected"}
+    assert reasons(talk.result) == {"Varnac": "repeat", "Brenac": "rejected"}
     assert talk.glossed == ["La Vigie"]
 
 

@@ -20,15 +20,15 @@ from explicitate.core.locale import Locale
 from explicitate.core.result import apply_edits
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import Placement
+from tests.assistant.conftest import WORLD
 from tests.world import ScriptedModel, explicitator, reasons
 
 TEXT = "🎨 She met Odile Varnac in Brenac. They crossed the Vourze, 15 km from Paris. Varnac wept."
-CITY = {"Brenac": "city in France"}
 
 
 class Review:
     def __init__(self, home, text=TEXT, model=None, **limits):
-        self.explicitator = explicitator(home, model or ScriptedModel(glosses=CITY))
+        self.explicitator = explicitator(home, model, WORLD)
         self.segment = Segment(text, source_locale=Locale("fr"), **limits)
         (self.result,) = self.explicitator.run([self.segment])
 
@@ -141,7 +141,7 @@ def test_another_sense_brings_its_own_evidence(review, meaning):
 
 
 def test_a_familiar_name_is_explained_on_request(home):
-    review = Review(home, model=ScriptedModel({"Paris": "city in France"}, CITY))
+    review = Review(home, model=ScriptedModel({"Paris": "city in France"}))
     assert "Paris, a city in France." in review(Explain, "Paris")
     assert "Paris" not in reasons(review.result)
 
@@ -150,7 +150,7 @@ def test_doubt_about_the_sense_is_a_question_and_no_edit(home):
     review = Review(home, "She came to Brenac.", ScriptedModel({"Brenac": "Greek god"}))
     with pytest.raises(CannotReviseError, match=r"football club.*say what is meant"):
         review(Explain, "Brenac")
-    assert "capital of Haute-Vourze" in review(Reinterpret, "Brenac", meaning="the town")
+    assert "Brenac, a city in France." in review(Reinterpret, "Brenac", meaning="the town")
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_from_paste_to_download_with_emoji_before_the_edits(visit):
         [
             "Vourze river",
             "the French painter and engraver Odile Varnac",
-            "the French newspaper La Vigie",
+            "the French weekly newspaper La Vigie",
         ]
     )
     edits.nth(1).click()
@@ -82,7 +82,7 @@ def test_from_paste_to_download_with_emoji_before_the_edits(visit):
     press(page, "Reject")
     edits.last.click()
     press(page, "Reword")
-    expect(page.locator("[name=wording]")).to_have_value("French newspaper")
+    expect(page.locator("[name=wording]")).to_have_value("French weekly newspaper")
     page.fill("[name=wording]", "a local paper 📰")
     page.keyboard.press("Enter")
     expect(inspector).to_contain_text("Your own wording")
@@ -115,19 +115,19 @@ def test_the_keyboard_alone_reviews_and_a_reload_loses_nothing(visit):
 
 def test_marked_words_after_an_emoji_can_be_explained(visit):
     page = visit()
-    paste(page, "🙂🙂 We ate the gruel at home.")
+    paste(page, "🙂🙂 We ate the bread at home.")
     expect(page.locator("#inspector")).to_contain_text("Nothing was added")
     page.locator(".translation").evaluate(
-        "(p) => { const node = p.firstChild, at = node.data.indexOf(' gruel');"
+        "(p) => { const node = p.firstChild, at = node.data.indexOf(' bread');"
         " getSelection().setBaseAndExtent(node, at, node, at + 7) }"
     )
     page.dispatch_event("#passages", "pointerup")
     press(page, "Explain")
-    expect(page.locator("#inspector .problem")).to_contain_text("“gruel”")
+    expect(page.locator("#inspector .problem")).to_contain_text("“bread”")
     press(page, "Write it myself")
-    page.keyboard.type("a thin porridge\n")
-    expect(page.locator(".edit")).to_contain_text(["a thin porridge"])
-    expect(page.locator(".translation")).to_contain_text("🙂🙂 We ate the gruel")
+    page.keyboard.type("a flat loaf\n")
+    expect(page.locator(".edit")).to_contain_text(["a flat loaf"])
+    expect(page.locator(".translation")).to_contain_text("🙂🙂 We ate the bread")
 
 
 def test_another_meaning_is_chosen_from_a_list(visit):
@@ -146,7 +146,6 @@ def test_what_lacks_a_source_is_listed_once_and_an_edit_shows_its_confidence(vis
     expect(page.locator("#unsourced li")).to_have_text(["Ysolde Karmadec"])
     page.locator("#unsourced button").click()
     expect(page.locator("#inspector")).to_contain_text("No source has an entry for it.")
-    page.screenshot(path="/tmp/w/reviser_page.png")
     page.keyboard.type("ea poet\n")
     expect(page.locator("#unsourced")).to_be_hidden()
 

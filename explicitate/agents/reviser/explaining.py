@@ -19,12 +19,12 @@ from explicitate.pipeline.link import Link
 from explicitate.pipeline.spot import obstacle
 
 
-
 def explain(research: Research, subject: Subject) -> Result:
     site = subject.site
     if any(map(site.span.overlaps, site.segment.protected)):
         raise subject.refusal(REFUSALS[SkipReason.PROTECTED])
-    for offer in offers(Quantities(site.segment), set(EditType), replace=research.settings.replace):
+    quantities = Quantities(site.segment, research.encoder if research.is_agent else None)
+    for offer in offers(quantities, set(EditType), replace=research.settings.replace):
         if offer.span.overlaps(site.span):
             return subject.with_first(offer.edits, "the text already explains it")
     if obstacle(site) is SkipReason.ALREADY_EXPLAINED:
@@ -60,9 +60,7 @@ def _explained(
     if link and any(edit.entity == link.sense.entity.id for edit in subject.others):
         raise subject.refusal("the passage explains it at another mention")
     if isinstance(outcome, SkipReason):
-        raise subject.refusal(
-            REFUSALS.get(outcome, REFUSALS[SkipReason.NO_EVIDENCE])
-        )
+        raise subject.refusal(REFUSALS.get(outcome, REFUSALS[SkipReason.NO_EVIDENCE]))
     return subject.with_first(_edits(research, subject, link, outcome))
 
 

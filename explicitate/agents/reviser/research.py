@@ -33,10 +33,10 @@ class Research:
     ) -> None:
         self.knowledge, self.settings = knowledge, settings
         self.encoder = shared_encoder(settings.device)
-        self._model, self._aligner, self._is_agent = model, aligner, settings.system == "agent"
+        self._model, self._aligner, self.is_agent = model, aligner, settings.system == "agent"
 
     def judge(self, site: Site) -> Verdict:
-        if self._is_agent:
+        if self.is_agent:
             settings = self.settings.model_copy(update={"types": GLOSS_TYPES})
             agent = ExplicitatorAgent(self._model, self.knowledge, self._aligner, settings)
             spotted = Spotted(site.segment, Document(), site.context.earlier, [site], [])
@@ -75,7 +75,7 @@ class Research:
     def gloss(self, site: Site, sense: Sense) -> Gloss | SkipReason:
         """As a run would word it."""
         length, senses = self.settings.length, {site: sense}
-        if self._is_agent:
+        if self.is_agent:
             drafts = wording.draft(senses, self._model, length)
             return wording.checked(senses, drafts, self._model, length, self.encoder)[site]
         lead = word.from_article(sense) if length is Length.LONG else None
@@ -86,7 +86,7 @@ class Research:
         self, site: Site, sense: Sense, max_words: int = MAX_WORDS[Length.MID]
     ) -> Iterator[Gloss]:
         """What the evidence says in the readers' language, the fullest first."""
-        if self._is_agent and word.evidence_for(sense) is not sense:
+        if self.is_agent and word.evidence_for(sense) is not sense:
             glosses = wording.checked({site: sense}, {}, self._model, Length.MID, self.encoder)
             yield from (gloss for gloss in glosses.values() if isinstance(gloss, Gloss))
         yield from word.from_evidence(sense, site, max_words, self.encoder)
@@ -99,4 +99,4 @@ class Research:
         return link(found, {}, self.encoder)[site]
 
     def _candidates(self, site: Site) -> dict[Site, Candidates]:
-        return find_candidates([site], self.knowledge, self._aligner if self._is_agent else None)
+        return find_candidates([site], self.knowledge, self._aligner if self.is_agent else None)
