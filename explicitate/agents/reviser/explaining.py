@@ -68,9 +68,9 @@ def _edits(research: Research, subject: Subject, link: Link | None, gloss: Gloss
     settings, code = research.settings, subject.site.lang.code
     if gloss.is_verbatim and link:  # Whole sentences cannot stand inside another.
         yield from subject.placed(gloss, link, [Placement.FOOTNOTE])
-        gloss = next(research.phrases(subject.site, link.sense), gloss)
-        if gloss.is_verbatim:
-            return
+        for phrase in research.phrases(subject.site, link.sense):
+            yield from subject.anywhere(phrase, link)
+        return
     wanted = Placement.FOOTNOTE if settings.length is Length.LONG else settings.placement
     if settings.length is Length.AUTO and wanted in {None, Placement.HEAD_NOUN}:
         yield from subject.placed(word.as_noun(gloss, code), link, [Placement.HEAD_NOUN])

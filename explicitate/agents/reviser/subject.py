@@ -147,7 +147,7 @@ def required_site(
 ) -> Site:
     """Like a glossary's "always", a request overrides what the readers are taken to know."""
     text = segment.translation
-    marks = sorted(map(span_of, [*result.edits, *result.skipped]))
+    marks = sorted([*map(span_of, result.edits), *map(span_of, result.skipped)])
     if span not in marks or not span.of(text).strip():
         span = _whole_words(span, text, segment.audience.language)
     # An edit's span takes in the quotation marks around its name, and a footnote's the "'s".
