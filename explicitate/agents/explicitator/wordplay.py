@@ -75,12 +75,14 @@ def _note(spotted: Spotted, finding: _Finding) -> Edit | None:
     if finding.source not in segment.source or finding.literal == finding.source:
         return None
     wording = language(segment.audience.language).grammar.original_note or ""
+    note = wording.format(words=finding.source, literal=finding.literal)
     return Edit(
         start=start,
         end=end,
         text=finding.rendered,
         before="",
-        note=wording.format(words=finding.source, literal=finding.literal),
+        note=note,
+        gloss=note,
         type=EditType.WORDPLAY,
         placement=Placement.FOOTNOTE,
         reason="The source has a pun or an idiom that the translation does not show.",
