@@ -52,6 +52,11 @@ def find_mentions(texts: Sequence[str], encoder: Encoder | None = None) -> list[
     return found
 
 
+def find_names(texts: Sequence[str], encoder: Encoder | None = None) -> list[list[Mention]]:
+    """The same, without the terms."""
+    return [[one for one in found if not one.is_term] for found in find_mentions(texts, encoder)]
+
+
 def is_acronym(name: str) -> bool:
     capitals = sum(character.isupper() for character in name)
     return " " not in name and capitals >= 2 and 2 * capitals >= len(name)
