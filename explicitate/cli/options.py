@@ -197,8 +197,7 @@ def explicitator(context: Context) -> "Explicitator":
     from explicitate.api import Explicitator
     from explicitate.languages.pipelines import keep_torch_out_of_spacy
 
-    if not agreed.spacy_pipeline:
-        keep_torch_out_of_spacy()
+    keep_torch_out_of_spacy()
     return Explicitator(agreed)
 
 

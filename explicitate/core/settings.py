@@ -85,9 +85,9 @@ class Settings(BaseSettings):
     characters_per_second: float = Field(default=21, gt=0)
     line_length: int = Field(default=42, ge=1)
     lines: int = Field(default=2, ge=1)
-    tool_steps: int = Field(default=2, ge=0, le=8)
     aligner: str = DEFAULT_ALIGNER
     spacy_pipeline: str | None = None
+    """For PragExTra's filter in `mine`."""
 
     model: str | None = None
     """`None` is the default model or, on a server, the one that it serves."""
