@@ -123,10 +123,12 @@ class Explicitator:
 
         `classifier` is a folder that `train` wrote. docs/detection.md describes the rest.
         """
-        from explicitate.detection.aligned import align_pairs
+        from explicitate.detection.additions import align_and_spot
         from explicitate.detectors import build_detector
+        from explicitate.llm.encoder import shared_encoder
 
-        align = partial(align_pairs, aligner=self._aligner)
+        encoder = shared_encoder(self.settings.device)
+        align = partial(align_and_spot, aligner=self._aligner, encoder=encoder)
         with self._lock:
             parts = self.settings, self.model, self.knowledge, align
         trained, wanted = Path(classifier) if classifier else None, Settings.load(types=types).types

@@ -11,11 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.suite.bench import Bench, Row, Target, timed
+from explicitate.core.segment import batches
 from explicitate.core.settings import Settings
 from explicitate.eval import wikiexpl
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import name_key
-from explicitate.tools.spot import find_mentions
+from explicitate.tools.spot import find_names
 
 _PASSES = 5
 """The median counts: one pass is so short that a single pause would decide it."""
@@ -64,5 +65,5 @@ def _names(bench: Bench) -> list[str]:
     for path in sorted((bench.data / "wmt22").glob("*.en")):
         texts += path.read_text(encoding="utf-8").splitlines()
     texts = texts[: bench.size(len(texts), 1000)]
-    names = {mention.text for text in texts for mention in find_mentions(text, "en")}
+    names = {n.text for batch in batches(texts, 512) for found in find_names(batch) for n in found}
     return random.Random(bench.seed).sample(sorted(names), len(names))

@@ -9,9 +9,10 @@ from explicitate.core.locale import Locale
 from explicitate.core.segment import Span
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
+from explicitate.llm.encoder import Encoder
 from explicitate.tools.distance import Distance, measure_distance
 from explicitate.tools.search import Sense, look_up
-from explicitate.tools.spot import find_mentions
+from explicitate.tools.spot import Mention, find_names
 
 _NEAR = 3
 """Fewer tokens than this stand between the word and the name."""
@@ -33,14 +34,20 @@ class Neighbourhood:
         return self.item.pair.audience, self.item.pair.source_locale
 
 
-def neighbourhoods(item: Aligned, knowledge: KnowledgeBase) -> Iterator[Neighbourhood]:
+def neighbourhoods(items: Sequence[Aligned], encoder: Encoder) -> list[list[Neighbourhood]]:
+    """Each item's. The encoder reads only the translations that have a word to place."""
+    texts = [item.pair.translation if _content(item) else "" for item in items]
+    found = zip(items, find_names(texts, encoder), strict=True)
+    return [list(_around(mentions, item)) for item, mentions in found]
+
+
+def _content(item: Aligned) -> set[int]:
     """Articles and prepositions are seldom aligned, so it takes a word outside the stop list."""
-    content = {j for j in item.nulls if item.target[j].lower not in item.lang.stop_words}
-    if not content:
-        return
-    with item.lang.nlp.memory_zone():
-        mentions = find_mentions(item.pair.translation, item.lang.code, known=knowledge.knows)
-    runs = list(item.runs(item.nulls))
+    return {j for j in item.nulls if item.target[j].lower not in item.lang.stop_words}
+
+
+def _around(mentions: Sequence[Mention], item: Aligned) -> Iterator[Neighbourhood]:
+    content, runs = _content(item), list(item.runs(item.nulls))
     for mention in mentions:
         own = item.within(mention.span)
         near = content.intersection(range(own.start - _NEAR, own.stop + _NEAR))

@@ -13,6 +13,7 @@ from explicitate.classifier.pragextra import Tagger
 from explicitate.core.pair import Pair
 from explicitate.core.segment import Span, batches
 from explicitate.knowledge.base import KnowledgeBase
+from explicitate.llm.encoder import shared_encoder
 from explicitate.tools.align import Aligner
 
 _BATCH = 256
@@ -50,12 +51,14 @@ class Miner:
         tagger: Tagger,
         *,
         eflomal: bool = False,
+        device: str | None = None,
     ) -> None:
         self._filters = [choice for choice in Filter if choice in filters]
         self._aligners = [aligner, EflomalAligner()] if eflomal else [aligner]
         self._batch = _EFLOMAL_BATCH if eflomal else _BATCH
         self._knowledge = knowledge
         self._tagger = tagger
+        self._encoder = shared_encoder(device)
 
     def mine(self, pairs: Iterable[Pair]) -> Iterator[Findings]:
         """The findings for each pair, in order. Only one batch is in memory at a time."""
@@ -82,7 +85,7 @@ class Miner:
                 found[Step.ENTITY] = found[Step.UNALIGNED] if tagged.has_entity else []
                 found[Step.PRAGEXTRA] = _hits(item, tagged.nominal) if tagged.has_entity else []
         if Filter.HAN in self._filters:
-            names = [list(han.neighbourhoods(item, self._knowledge)) for item in items]
+            names = han.neighbourhoods(items, self._encoder)
             han.measure([name for group in names for name in group], self._knowledge)
             for group, found in zip(names, findings, strict=True):
                 found[Step.ADJACENT] = _named_hits(group)

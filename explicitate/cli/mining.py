@@ -74,7 +74,8 @@ def mine_file(
 
     with closing(KnowledgeBase(settings)) as knowledge, replacing(target) as draft:
         aligner = EmbeddingAligner(settings.aligner, settings.device)
-        _write(rows, additions(Miner(filters, aligner, knowledge, tagger, eflomal=eflomal)), draft)
+        miner = Miner(filters, aligner, knowledge, tagger, eflomal=eflomal, device=settings.device)
+        _write(rows, additions(miner), draft)
     for step, number in steps.items():
         notice(f"{number:>11,} {number / bitext.pairs:>7.1%}  {STEP_LABELS[step]}")
     notice(f"{target}: candidates in {written:,} of {count(bitext.pairs, 'pair')}.")

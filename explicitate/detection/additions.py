@@ -1,14 +1,17 @@
 """The places where a translation says what its source does not."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
+from explicitate.core.pair import Pair
 from explicitate.core.segment import Span
-from explicitate.detection.aligned import AlignedPair
+from explicitate.detection.aligned import AlignedPair, align_pairs
 from explicitate.languages.words import Word
-from explicitate.tools.spot import Mention
+from explicitate.llm.encoder import Encoder
+from explicitate.tools.align import Aligner
+from explicitate.tools.spot import Mention, find_names
 
 _CLOSERS = {"(": ")", "[": "]", "（": "）"}
 _BREAKS = {";", ":", ".", "!", "?"}
@@ -116,6 +119,14 @@ class Addition:
 
     def _word(self, at: int) -> Word:
         return self.aligned.target[at] if 0 <= at < len(self.aligned.target) else Word("", 0, 0)
+
+
+def align_and_spot(pairs: Sequence[Pair], aligner: Aligner, encoder: Encoder) -> list[AlignedPair]:
+    """Names matter only beside additions, so the encoder reads no translation that has none."""
+    aligned = align_pairs(pairs, aligner)
+    texts = [text.pair.translation if find_additions(text) else "" for text in aligned]
+    names = find_names(texts, encoder)
+    return [replace(text, mentions=own) for text, own in zip(aligned, names, strict=True)]
 
 
 def find_additions(text: AlignedPair) -> list[Addition]:

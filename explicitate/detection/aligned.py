@@ -1,5 +1,6 @@
 """A source and its translation, word against word."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,9 +19,10 @@ from explicitate.languages.words import Word, split_words
 from explicitate.measurements import Quantity, find_quantities
 from explicitate.measurements.quantity import MONEY
 from explicitate.tools.align import Aligner, EmbeddingAligner, Links
-from explicitate.tools.spot import NUMERAL, Mention, find_mentions, is_acronym
+from explicitate.tools.spot import Mention, is_acronym
 
 _STEM = 4
+_NUMERAL = re.compile(r"(?=[IVX])X{0,3}(IX|IV|V?I{0,3})(e|er|\.)?")
 _UNSPECIFIC_UNITS = {"degree", MONEY}
 
 
@@ -36,6 +38,8 @@ class AlignedPair:
     """The model that aligned them, if it gives vectors."""
     vectors: NDArray[np.float16] = field(default_factory=lambda: np.empty((0, 0), np.float16))
     """Its unit vector for each word of the translation."""
+    mentions: Sequence[Mention] = ()
+    """The translation's names, once they have been spotted."""
 
     @property
     def lang(self) -> Language:
@@ -94,8 +98,7 @@ class AlignedPair:
     @cached_property
     def names(self) -> dict[int, Mention]:
         """The name that each word of the translation is a part of, if any."""
-        mentions = find_mentions(self.pair.translation, self.lang.code)
-        return {j: mention for mention in mentions for j in self.within(mention.span)}
+        return {j: mention for mention in self.mentions for j in self.within(mention.span)}
 
     @cached_property
     def quantities(self) -> dict[int, Quantity]:
@@ -162,7 +165,7 @@ def is_content(word: Word, lang: Language) -> bool:
 
 
 def is_short_form(word: Word) -> bool:
-    return is_acronym(word.text) and not NUMERAL.fullmatch(word.text)
+    return is_acronym(word.text) and not _NUMERAL.fullmatch(word.text)
 
 
 def stem(word: Word) -> str:

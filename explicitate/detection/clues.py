@@ -11,7 +11,6 @@ from explicitate.detection.aligned import AlignedPair, stem
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
 from explicitate.languages.phrases import Phrase, parse
-from explicitate.tools.categories import PLACE, categories, domains
 from explicitate.tools.distance import Distance, measure_distance
 from explicitate.tools.search import Sense, look_up
 
@@ -85,16 +84,15 @@ class Clue:
 
     @property
     def names_place(self) -> bool:
-        is_place = any(PLACE in domains(sense.categories) for sense in self.named)
-        return is_place or bool(self.phrase.countries)
+        return any(map(_is_place, self.named)) or bool(self.phrase.countries)
 
     @property
     def names_kind(self) -> bool:
-        """Whether they hold a noun such as "river" or "poet"."""
+        """Whether they hold a noun such as "river" or "poet", or the sources' for the name."""
         grammar = self.phrase.lang.grammar
         nouns = grammar.kinds | grammar.roles | grammar.named_by_genitive
         lemmas = {self.phrase.lang.lemma(word.lower) for word in self.addition.content}
-        return bool(lemmas & nouns or categories(self.phrase.content))
+        return bool(lemmas & nouns) or any(self.phrase.keys & s.nouns for s in self.senses)
 
 
 def gather_clues(texts: Sequence[AlignedPair], knowledge: KnowledgeBase) -> list[list[Clue]]:
@@ -121,6 +119,13 @@ def _clue(addition: Addition, knowledge: KnowledgeBase, failed: set[Name]) -> Cl
         )
     named = [sense for name in inside for sense in senses(name)[:1]]
     return Clue(addition, meant, distance, named, not failed.isdisjoint([*anchor, *inside]))
+
+
+def _is_place(sense: Sense) -> bool:
+    """Whether it is a town or a region, such as an address gives."""
+    outline = parse(sense.outline, sense.fullest.language_code)
+    is_called_so = any(head.key in outline.lang.grammar.named_by_genitive for head in outline.heads)
+    return is_called_so or bool(sense.entity.population)
 
 
 def _clipped(distance: Distance | None) -> float:

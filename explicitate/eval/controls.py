@@ -6,42 +6,45 @@ from itertools import chain, cycle, islice
 
 from explicitate.core.result import Edit, Result, Skip
 from explicitate.core.segment import Segment
+from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import Length, SkipReason
+from explicitate.eval.names import spot_names
 from explicitate.eval.prefixes import Change
-from explicitate.glosses.context import Context
-from explicitate.glosses.gloss import MAX_WORDS
-from explicitate.glosses.verbatim import plain_glosses
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Name
-from explicitate.languages import language
+from explicitate.llm.encoder import Encoder, shared_encoder
+from explicitate.pipeline.gloss import MAX_WORDS
+from explicitate.pipeline.site import Site
+from explicitate.pipeline.word import from_evidence
 from explicitate.tools.search import look_up
-from explicitate.tools.spot import find_mentions
 
 
-def every_name(segments: Sequence[Segment], knowledge: KnowledgeBase) -> Iterator[Result]:
+def every_name(
+    segments: Sequence[Segment], knowledge: KnowledgeBase, settings: Settings
+) -> Iterator[Result]:
     """Each name's likeliest sense, straight from the evidence, whether or not it is needed."""
-    code = segments[0].audience.language
-    mentions = [find_mentions(s.translation, code, known=knowledge.knows) for s in segments]
-    failed = knowledge.fetch({Name(m.text, code) for m in chain(*mentions)}, {code})
-    for segment, found in zip(segments, mentions, strict=True):
-        edits, skipped, seen = [], [], set()
-        for mention in found:
-            if mention.text in seen:
-                continue
-            seen.add(mention.text)
-            context = Context.of(mention, language(code), segment.translation)
-            start, end = context.span
-            if Name(mention.text, code) in failed:
+    code, encoder = segments[0].audience.language, shared_encoder(settings.device)
+    names = spot_names(segments, knowledge, settings)
+    failed = knowledge.fetch({Name(site.name, code) for site in chain(*names)}, {code})
+    for segment, sites in zip(segments, names, strict=True):
+        edits, skipped = [], []
+        for site in sites:
+            start, end = site.span
+            if Name(site.name, code) in failed:
                 skipped.append(Skip(start=start, end=end, reason=SkipReason.LOOKUP_FAILED))
-            elif gloss := _top_gloss(context, segment, knowledge):
+            elif gloss := _top_gloss(site, knowledge, encoder):
                 text = f"{segment.translation[start:end]} ({gloss})"
                 edits.append(Edit(start=start, end=end, text=text))
         yield Result.of(segment.translation, edits, skipped)
 
 
-def _top_gloss(context: Context, segment: Segment, knowledge: KnowledgeBase) -> str | None:
-    senses = look_up(knowledge, [context.name], segment.audience.locale, segment.source_locale)
-    glosses = (g for s in senses[:1] for g in plain_glosses(s, context, MAX_WORDS[Length.MID]))
+def _top_gloss(site: Site, knowledge: KnowledgeBase, encoder: Encoder) -> str | None:
+    senses = look_up(
+        knowledge, [site.name], site.segment.audience.locale, site.segment.source_locale
+    )
+    glosses = (
+        g for s in senses[:1] for g in from_evidence(s, site, MAX_WORDS[Length.MID], encoder)
+    )
     return next((gloss.text for gloss in glosses), None)
 
 

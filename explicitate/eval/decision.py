@@ -3,33 +3,28 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from explicitate.agents.explicitator.reading import needs
 from explicitate.classifier.thresholds import Thresholds
 from explicitate.core.locale import Audience
 from explicitate.core.result import Edit, apply_edits
 from explicitate.core.segment import Ranges, Segment, Span
 from explicitate.core.settings import Settings
 from explicitate.detection.aligned import align_pairs
+from explicitate.eval.names import spot_names
 from explicitate.eval.wikiexpl import Example
 from explicitate.knowledge.base import KnowledgeBase
-from explicitate.llm.protocol import LanguageModel
-from explicitate.survey import finding, senses
-from explicitate.survey.case import Case
-from explicitate.survey.memory import Memory
+from explicitate.llm.encoder import shared_encoder
+from explicitate.pipeline.candidates import find_candidates
+from explicitate.pipeline.link import link
+from explicitate.pipeline.need import Need, needs
 from explicitate.tools.align import Aligner
-from explicitate.tools.distance import Distance
 
 
 class Candidate(NamedTuple):
     """A name in a sentence in which the translator explained something."""
 
     example: Example
-    case: Case
+    need: Need
     explained: bool
-
-    @property
-    def distance(self) -> Distance:
-        return self.case.distance(next(iter(self.case.senses), None))
 
 
 def candidates(
@@ -37,27 +32,27 @@ def candidates(
 ) -> list[Candidate]:
     """Names with the translators' additions cut out, from sentences that keep an explained one."""
     positives = [example for example in examples if example.label]
-    found = []
-    for example, (text, spans) in zip(
-        positives, _without_additions(positives, aligner), strict=True
-    ):
-        pair = example.pair
-        segment = Segment(text, Audience(pair.audience), pair.source, pair.source_locale)
-        cases = finding.find(segment, Memory(), knowledge, settings, leaning=0).cases
-        own = [Candidate(example, case, spans.overlaps(case.span)) for case in cases]
-        if any(candidate.explained for candidate in own):
-            found += own
-    cases = [candidate.case for candidate in found]
-    # Every name gets a score, also those that a run would stop at for another reason.
-    for case in cases:
-        case.skip = None
-    senses.look_up_all(cases, knowledge)
-    senses.measure(cases, knowledge)
-    return found
+    cut = _without_additions(positives, aligner)
+    segments = [
+        Segment(text, Audience(e.pair.audience), e.pair.source, e.pair.source_locale)
+        for e, (text, _) in zip(positives, cut, strict=True)
+    ]
+    spotted = spot_names(segments, knowledge, settings)
+    names = {
+        site: (example, marked.overlaps(site.span))
+        for example, (_, marked), sites in zip(positives, cut, spotted, strict=True)
+        if any(marked.overlaps(site.span) for site in sites)
+        for site in sites
+    }
+    found = find_candidates(list(names), knowledge, aligner)
+    links = link(found, {}, shared_encoder(settings.device))
+    judged = needs(list(names), lambda site: 0, found, links, knowledge)
+    return [Candidate(e, judged[site], explained) for site, (e, explained) in names.items()]
 
 
-def agent_needs(names: Sequence[Candidate], model: LanguageModel) -> list[float]:
-    return needs([name.case for name in names], model)
+def agent_needs(names: Sequence[Candidate]) -> list[float]:
+    """As the agent scores them before it asks the language model anything."""
+    return [name.need.probability for name in names]
 
 
 def rules_needs(names: Sequence[Candidate]) -> list[float]:
@@ -66,11 +61,13 @@ def rules_needs(names: Sequence[Candidate]) -> list[float]:
         fold: fit([name for name in names if name.example.fold != fold])
         for fold in {name.example.fold for name in names}
     }
-    return [fitted[name.example.fold].need(name.distance) for name in names]
+    return [fitted[name.example.fold].need(name.need.distance) for name in names]
 
 
 def fit(names: Sequence[Candidate]) -> Thresholds:
-    return Thresholds.fit([name.distance for name in names], [name.explained for name in names])
+    return Thresholds.fit(
+        [name.need.distance for name in names], [name.explained for name in names]
+    )
 
 
 def _without_additions(examples: Sequence[Example], aligner: Aligner) -> list[tuple[str, Ranges]]:

@@ -36,6 +36,7 @@ def sift(
     knowledge: KnowledgeBase,
     *,
     eflomal: bool = False,
+    device: str | None = None,
 ) -> list[Sifted]:
     """Every step sees the same pairs: those in a language that has a spaCy pipeline installed."""
     codes = {item.pair.audience.language for item in items}
@@ -45,7 +46,7 @@ def sift(
             "Left out, for want of a spaCy pipeline: %s.", ", ".join(sorted(codes - tagged))
         )
     chosen = [item for item in items if item.pair.audience.language in tagged]
-    miner = Miner(PAPERS, aligner, knowledge, Tagger(), eflomal=eflomal)
+    miner = Miner(PAPERS, aligner, knowledge, Tagger(), eflomal=eflomal, device=device)
     records = []
     for item, findings in zip(chosen, miner.mine(item.pair for item in chosen), strict=True):
         label, marked = _truth(item)

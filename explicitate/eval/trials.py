@@ -83,7 +83,7 @@ class Trials:
         results: list[Result]
         with self._model.measuring() as cost:
             if system == EVERY_NAME:
-                results = list(controls.every_name(self._segments, self._knowledge))
+                results = list(controls.every_name(self._segments, self._knowledge, self._settings))
                 origin = "control"
             else:
                 settings = Settings.load(**dict(self._settings) | _OURS[system])

@@ -21,8 +21,9 @@ from explicitate.eval.run import FORMAT_VERSION, Item, Run, Signature, Trial
 from explicitate.eval.trials import Trials
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.cache import CachedModel
+from explicitate.llm.encoder import shared_encoder
 from explicitate.llm.protocol import LanguageModel
-from explicitate.tools.spot import find_mentions
+from explicitate.tools.spot import find_names
 
 POSITIONS = 8
 
@@ -64,14 +65,11 @@ def evaluate(
         answers = aliases.resolve({q.target_page for q in whole_set}, lang, language, knowledge)
         snapshot = knowledge_snapshot(settings, knowledge)
     count = experiment.positions or (POSITIONS if experiment.rules is Rules.STRICT else None)
+    asked = [question.text(language) for question in questions]
+    ends = [even_positions(text, count) for text in asked] if count else _name_ends(asked, settings)
     items = [
-        Item(
-            id=question.xqb_id,
-            text=(text := question.text(language)),
-            answer=answers[question.target_page],
-            positions=even_positions(text, count) if count else _name_ends(text, language),
-        )
-        for question in questions
+        Item(id=question.xqb_id, text=text, answer=answers[question.target_page], positions=own)
+        for question, text, own in zip(questions, asked, ends, strict=True)
     ]
     for trial in trials:
         _mark_leaks(trial, items)
@@ -113,8 +111,9 @@ def _segment(question: Question, experiment: Experiment) -> Segment:
     return Segment(question.reference, Audience(Locale("en", "US")), question.source, origin)
 
 
-def _name_ends(text: str, language: str) -> list[int]:
-    return sorted({m.span.end for m in find_mentions(text, language)} | {len(text.rstrip())})
+def _name_ends(texts: list[str], settings: Settings) -> list[list[int]]:
+    found = zip(texts, find_names(texts, shared_encoder(settings.device)), strict=True)
+    return [sorted({*(n.span.end for n in names), len(text.rstrip())}) for text, names in found]
 
 
 def _mark_leaks(trial: Trial, items: list[Item]) -> None:

@@ -16,18 +16,17 @@ from explicitate.classifier.encoder import encode, load_encoder, longest_input, 
 from explicitate.classifier.loop import fit
 from explicitate.classifier.storage import ModelFormat, restore, weights_of
 from explicitate.classifier.translationese.corpus import Sentence
-from explicitate.classifier.translationese.masking import mask_names, plain
+from explicitate.classifier.translationese.masking import Text, mask_names, plain
 from explicitate.core.segment import batches
 from explicitate.languages.words import split_sentences
+from explicitate.llm.encoder import shared_encoder
 from explicitate.llm.local.hub import load_pretrained
 from explicitate.llm.local.precision import choose_device
 
 _LAYERS = 6
 """Of the encoder's. The middle ones are the most alike across languages."""
 _BATCH = 32
-
-Text = tuple[str, str]
-"""A text, and its language."""
+_MASKED_AT_ONCE = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +48,7 @@ class Detector:
         self._encoder = load_encoder(design.encoder)
         del self._encoder.encoder.layer[_LAYERS:]
         self._encoder.to(self._device)
+        self._spotter = shared_encoder(device)
         self._head = nn.Linear(self._encoder.config.hidden_size, 1)
 
     def fit(self, sentences: Sequence[Sentence], regimen: Regimen, seed: int = 0) -> None:
@@ -94,17 +94,26 @@ class Detector:
     @torch.no_grad()
     def _vectors(self, texts: Iterable[Text]) -> Iterator[tuple[int, Tensor]]:
         """Each sentence's, with the number of its text."""
-        rows = ((n, ids) for n, text in enumerate(texts) for ids in self._sentences(*text))
-        for batch in batches(rows, _BATCH):
+        for batch in batches(self._sentences(texts), _BATCH):
             numbers, ids = zip(*batch, strict=True)
             with mixed_precision(self._device):
                 states = encode(self._encoder, ids).float().cpu().split(list(map(len, ids)))
             yield from zip(numbers, (x.mean(0) for x in states), strict=True)
 
-    def _sentences(self, text: str, language: str) -> list[list[int]]:
-        text = plain(text)
-        parts = [text[own[0].start : own[-1].end] for own in split_sentences(text, language)]
-        if self._design.masks_names:
-            parts = [mask_names(part, language, self._tokenizer.mask_token) for part in parts]
+    def _sentences(self, texts: Iterable[Text]) -> Iterator[tuple[int, list[int]]]:
+        """Each sentence's tokens, with the number of its text."""
+        sentences = ((n, (s, code)) for n, (t, code) in enumerate(texts) for s in _split(t, code))
         most = longest_input(self._encoder)
-        return list(self._tokenizer(parts or [""], truncation=True, max_length=most)["input_ids"])
+        for batch in batches(sentences, _MASKED_AT_ONCE):
+            numbers, own = zip(*batch, strict=True)
+            parts = [text for text, _ in own]
+            if self._design.masks_names:
+                parts = mask_names(own, self._tokenizer.mask_token, self._spotter)
+            encoded = self._tokenizer(parts, truncation=True, max_length=most)
+            yield from zip(numbers, encoded["input_ids"], strict=True)
+
+
+def _split(text: str, language: str) -> list[str]:
+    """A blank text counts as one sentence, so that it gets a score."""
+    text = plain(text)
+    return [text[own[0].start : own[-1].end] for own in split_sentences(text, language)] or [""]

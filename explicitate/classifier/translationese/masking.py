@@ -2,11 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from explicitate.core.segment import Span
 from explicitate.languages import language
 from explicitate.languages.grammar import words
-from explicitate.tools.spot import find_mentions
+from explicitate.llm.encoder import Encoder
+from explicitate.tools.spot import find_names
+
+Text = tuple[str, str]
+"""A text, and its language."""
 
 # Each translation agency has its own quotation marks, dashes and spaces.
 _TYPOGRAPHY = {
@@ -34,13 +39,17 @@ def plain(text: str) -> str:
     return text.strip()
 
 
-def mask_names(text: str, code: str, mask: str) -> str:
+def mask_names(texts: Sequence[Text], mask: str, encoder: Encoder | None = None) -> list[str]:
     """With one `mask` for each run of names, nationalities, months, weekdays and currencies."""
-    spans = [mention.span for mention in find_mentions(text, code)]
-    spans += [Span(*word.span()) for word in _WORD.finditer(text) if _is_name(word[0], code)]
+    found = zip(texts, find_names([text for text, _ in texts], encoder), strict=True)
+    return [_masked(*text, [name.span for name in names], mask) for text, names in found]
+
+
+def _masked(text: str, code: str, names: list[Span], mask: str) -> str:
+    others = [Span(*word.span()) for word in _WORD.finditer(text) if _is_name(word[0], code)]
     pieces: list[str] = []
     cursor = 0
-    for start, end in sorted(spans):
+    for start, end in sorted(names + others):
         if not pieces or text[cursor:start].strip(" -"):
             pieces += [text[cursor:start], mask]
         cursor = max(cursor, end)
@@ -48,7 +57,7 @@ def mask_names(text: str, code: str, mask: str) -> str:
 
 
 def _is_name(word: str, code: str) -> bool:
-    """What `find_mentions` finds in English, but lets pass in other languages or in a compound."""
+    """What needs no gloss, so that the spotter may let it pass, and yet tells an origin."""
     lang = language(code)
     lemma = lang.lemma(word)
     if word[1:] != word[1:].lower() or lemma in _OF_A_PLACE:

@@ -15,13 +15,15 @@ from explicitate.core.pair import Detection, Pair
 from explicitate.core.segment import Ranges
 from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import EditType
-from explicitate.detection.aligned import AlignedPair, align_pairs
+from explicitate.detection.additions import align_and_spot
+from explicitate.detection.aligned import AlignedPair
 from explicitate.detection.clues import gather_clues
 from explicitate.detectors import build_detector
 from explicitate.eval.choices import Contestant
 from explicitate.eval.provenance import MeteredModel, digest
 from explicitate.eval.wikiexpl import Example
 from explicitate.knowledge.base import KnowledgeBase
+from explicitate.llm.encoder import shared_encoder
 from explicitate.llm.lazy import LazyModel
 from explicitate.tools.align import EmbeddingAligner
 
@@ -40,6 +42,7 @@ class Bench:
         self.model = MeteredModel(self._model)
         self.knowledge = KnowledgeBase(settings)
         self.aligner = EmbeddingAligner(settings.aligner, settings.device)
+        self.encoder = shared_encoder(settings.device)
         self._aligned: dict[Pair, AlignedPair] = {}
         self._weights: dict[tuple[Example, ...], Weights] = {}
 
@@ -66,9 +69,9 @@ class Bench:
         return Weights.fit(list(map(Marked, clues, (Ranges(e.target_spans) for e in examples))))
 
     def _align(self, pairs: Sequence[Pair]) -> list[AlignedPair]:
-        """Every system and fold needs the same alignments."""
+        """Every system and fold needs the same alignments and names."""
         new = [pair for pair in pairs if pair not in self._aligned]
-        self._aligned.update(zip(new, align_pairs(new, self.aligner), strict=True))
+        self._aligned.update(zip(new, align_and_spot(new, self.aligner, self.encoder), strict=True))
         return [self._aligned[pair] for pair in pairs]
 
     def _detect(

@@ -58,7 +58,7 @@ def study_wikiexpl(plan: Plan[WikiExplTask], bench: Bench) -> Study:
     tables: list[Table] = []
     verdicts: Verdicts = {}
     if WikiExplTask.MINING in plan.tasks:
-        tables.append(pipeline.mining(mining.sift(asked, bench.aligner, bench.knowledge)))
+        tables.append(_mining(asked, bench))
     if WikiExplTask.DETECTION in plan.tasks:
         verdicts = _verdicts(plan.systems, corpus, asked, _ABOUT_NAMES, bench)
         note = (
@@ -90,7 +90,7 @@ def study_petra(plan: Plan[PetraTask], bench: Bench) -> Study:
     tables: list[Table] = []
     verdicts: Verdicts = {}
     if PetraTask.MINING in plan.tasks:
-        tables.append(pipeline.mining(mining.sift(rows, bench.aligner, bench.knowledge)))
+        tables.append(_mining(rows, bench))
     if PetraTask.DETECTION in plan.tasks:
         verdicts = _verdicts(
             plan.systems, petra.examples(corpus), petra.examples(rows), frozenset(EditType), bench
@@ -111,6 +111,11 @@ def study_petra(plan: Plan[PetraTask], bench: Bench) -> Study:
         tables.append(generation.coverage(found))
     files = petra.locate(plan.data, bench.settings.home).values()
     return _study("PETra", files, plan, bench, tables, verdicts)
+
+
+def _mining(items: Sequence[Example] | Sequence[petra.Row], bench: Bench) -> Table:
+    device = bench.settings.device
+    return pipeline.mining(mining.sift(items, bench.aligner, bench.knowledge, device=device))
 
 
 def _verdicts(
@@ -145,11 +150,7 @@ def _decision(
     names = decision.candidates(asked, bench.settings, bench.knowledge, bench.aligner)
     # The rules are fitted on any two folds, which need names of both kinds.
     if len({(name.example.fold, name.explained) for name in names}) == 2 * FOLDS:
-        needs = (
-            {"agent": decision.agent_needs(names, bench.model)}
-            if Contestant.AGENT in systems
-            else {}
-        )
+        needs = {"agent": decision.agent_needs(names)} if Contestant.AGENT in systems else {}
         yield pipeline.decision(names, needs | {"rules": decision.rules_needs(names)})
     else:
         log.warning("Left out the decision: this sample has too few names.")
