@@ -21,6 +21,7 @@ _C = 0.006
 _VECTOR_SCALE = 0.35
 _FOLDS = 5
 _DIGITS = 3
+_AS_GOOD = 0.01
 
 Array = NDArray[np.float64]
 
@@ -115,5 +116,7 @@ def _regress(
     )
     precision, recall, cuts = precision_recall_curve(labels, odds)
     f1 = precision * recall / np.maximum(precision + recall, np.finfo(float).eps)
+    # F1 is flat near its top, where rounding alone would move the very best cut a long way.
+    cut = np.median(cuts[f1[:-1] >= f1.max() - _AS_GOOD])
     weights = model.fit(scaled, labels).coef_[0] / scaler.scale_
-    return weights, model.intercept_[0] - scaler.mean_ @ weights - cuts[f1[:-1].argmax()]
+    return weights, model.intercept_[0] - scaler.mean_ @ weights - cut
