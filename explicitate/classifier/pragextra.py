@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 from explicitate.classifier.nulls import Aligned
 from explicitate.core.errors import InputError
 from explicitate.core.locale import Locale
-from explicitate.languages import trained_pipeline
+from explicitate.languages.pipelines import trained_pipeline
 from explicitate.languages.grammar import words
 
 if TYPE_CHECKING:

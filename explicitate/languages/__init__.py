@@ -18,7 +18,7 @@ from explicitate.languages.french import FRENCH
 from explicitate.languages.german import GERMAN
 from explicitate.languages.grammar import Grammar
 from explicitate.languages.italian import ITALIAN
-from explicitate.languages.pipelines import blank_pipeline, stop_list, trained_pipeline
+from explicitate.languages.pipelines import blank_pipeline, stop_list
 from explicitate.languages.portuguese import PORTUGUESE
 from explicitate.languages.spanish import SPANISH
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
     from spacy.tokens import Doc
 
-__all__ = ["GRAMMARS", "Language", "language", "trained_pipeline"]
+__all__ = ["GRAMMARS", "Language", "language"]
 
 GRAMMARS = {
     "en": ENGLISH,

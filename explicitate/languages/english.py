@@ -93,7 +93,6 @@ ENGLISH = Grammar(
     indefinite_article=_indefinite_article,
     articles=words("a an the"),
     determiners=words("a an the this these those his her its their our my your each every another"),
-    possessives=words("'s ’s ' ’"),
     prepositions=words("""
         about above across after against along alongside among around as at before behind below
         beside between beyond by despite during for from in including inside into like near of off
@@ -102,7 +101,6 @@ ENGLISH = Grammar(
     """),
     genitives=words("of"),
     locatives=words("in at"),
-    toward=words("to from near"),
     conjunctions=words("and or nor &"),
     relatives=words("who whom whose which where that when while because although though if but"),
     restrictives=words("that"),
@@ -117,7 +115,6 @@ ENGLISH = Grammar(
     is_adverb=_is_adverb,
     is_proper_adjective=_is_proper_adjective,
     naming=words("called named renamed nicknamed dubbed titled entitled as name word term"),
-    honorifics=words("mr mrs ms miss dr sir dame"),
     roles=words("""
         actor actress admiral ambassador archbishop architect artist author baron bishop brother
         captain cardinal chairman chancellor coach colonel commander composer count countess cyclist

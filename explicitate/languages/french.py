@@ -15,7 +15,6 @@ FRENCH = Grammar(
     """),
     genitives=words("de du des d d' d’"),
     locatives=words("à au aux dans en"),
-    toward=words("vers depuis"),
     conjunctions=words("et ou ni &"),
     relatives=words("qui que qu' qu’ dont où quand lorsque si mais car"),
     restrictives=words("que qu' qu’"),
@@ -23,7 +22,6 @@ FRENCH = Grammar(
     auxiliaries=words("est était fut sont étaient a ont avait avaient sera se s' s’ ne n' n’"),
     infinitives=("er", "ir", "dre", "tre", "ire", "ure", "vre"),
     naming=words("appelé appelée nommé nommée intitulé intitulée surnommé comme"),
-    honorifics=words("m mm mme mlle monsieur madame dr me mr sir"),
     roles=words("""
         acteur actrice auteur capitaine chancelier chanteur chef directeur député entraîneur
         gouverneur général joueur juge maire ministre pape prince princesse professeur président

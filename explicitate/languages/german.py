@@ -39,7 +39,6 @@ GERMAN = Grammar(
     """),
     genitives=words("der des eines einer von vom"),
     locatives=words("in im bei"),
-    toward=words("nach aus nahe"),
     conjunctions=words("und oder sowie &"),
     relatives=words("dass das die deren dessen welche welcher welches wo wenn weil obwohl aber"),
     copulas=words("ist war sind waren"),
@@ -49,7 +48,6 @@ GERMAN = Grammar(
     """),
     infinitives=("en", "ln", "rn"),
     naming=words("namens genannt als"),
-    honorifics=words("herr herrn frau dr mr mrs ms sir"),
     roles=words("""
         abgeordnete autor bürgermeister general gouverneur kanzler könig königin minister papst
         premierminister prinz prinzessin professor präsident richter schauspieler senator senatorin

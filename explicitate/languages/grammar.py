@@ -27,13 +27,10 @@ class Grammar:
     """The article for a phrase that begins with this word."""
     articles: frozenset[str] = frozenset()
     determiners: frozenset[str] = frozenset()
-    possessives: frozenset[str] = frozenset()
     prepositions: frozenset[str] = frozenset()
     genitives: frozenset[str] = frozenset()
     """The prepositions that tie a noun to its complement, rather than locate it."""
     locatives: frozenset[str] = frozenset()
-    toward: frozenset[str] = frozenset()
-    """The other prepositions that mostly take a place."""
     conjunctions: frozenset[str] = frozenset()
     relatives: frozenset[str] = frozenset()
     restrictives: frozenset[str] = frozenset()
@@ -54,8 +51,6 @@ class Grammar:
     """Whether a word that the dictionary has in lower case should keep its capital."""
     naming: frozenset[str] = frozenset()
     """After these, a name is quoted rather than used: "called X"."""
-    honorifics: frozenset[str] = frozenset()
-    """They precede a name and say nothing about its bearer."""
     roles: frozenset[str] = frozenset()
     """Nouns that, next to a name, say who its bearer is."""
     kinds: frozenset[str] = frozenset()

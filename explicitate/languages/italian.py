@@ -16,7 +16,6 @@ ITALIAN = Grammar(
     | words("come con contro da dal dalla dall dall' dall’ dai dopo fra per su sul sulla tra"),
     genitives=_GENITIVES,
     locatives=_LOCATIVES,
-    toward=words("verso presso"),
     conjunctions=words("e ed o né &"),
     relatives=words("che cui dove quando mentre perché se ma"),
     restrictives=words("che"),
@@ -25,7 +24,6 @@ ITALIAN = Grammar(
     infinitives=("are", "ere", "ire"),
     is_adverb=lambda word: word.endswith("mente"),
     naming=words("chiamato chiamata detto detta intitolato intitolata come"),
-    honorifics=words("sig signor signora dott dr sir"),
     roles=words("""
         allenatore attore attrice autore cancelliere cantante capitano deputato direttore generale
         giocatore giudice governatore ministro papa presidente principe principessa professore re

@@ -15,7 +15,6 @@ PORTUGUESE = Grammar(
     """),
     genitives=words("de do da dos das"),
     locatives=words("em no na nos nas"),
-    toward=words("desde até"),
     conjunctions=words("e ou nem &"),
     relatives=words("que quem cujo cuja onde quando enquanto porque embora se mas"),
     restrictives=words("que"),
@@ -24,7 +23,6 @@ PORTUGUESE = Grammar(
     infinitives=("ar", "er", "ir", "por"),
     is_adverb=lambda word: word.endswith("mente"),
     naming=words("chamado chamada denominado denominada intitulado intitulada como"),
-    honorifics=words("sr sra senhor senhora dom dona dr dra sir"),
     roles=words("""
         ator atriz autor cantor capitão chanceler deputado diretor escritor general governador
         jogador juiz líder ministro papa prefeito presidente princesa professor príncipe rainha rei

@@ -15,7 +15,6 @@ SPANISH = Grammar(
     """),
     genitives=words("de del"),
     locatives=words("en"),
-    toward=words("hacia desde hasta"),
     conjunctions=words("y e o u ni &"),
     relatives=words("que quien quienes cuyo cuya donde cuando mientras porque aunque si pero"),
     restrictives=words("que"),
@@ -24,7 +23,6 @@ SPANISH = Grammar(
     infinitives=("ar", "er", "ir", "ír"),
     is_adverb=lambda word: word.endswith("mente"),
     naming=words("llamado llamada denominado denominada titulado titulada como"),
-    honorifics=words("sr sra srta señor señora don doña dr dra sir"),
     roles=words("""
         actor actriz alcalde autor cantante canciller capitán director diputado entrenador escritor
         general gobernador juez jugador líder ministro papa presidente princesa profesor príncipe
