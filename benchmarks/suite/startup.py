@@ -1,4 +1,4 @@
-"""How long the command takes, from a new process, when it has no use for a model."""
+"""How long the command takes, from a new process, when it has no use for a language model."""
 
 import os
 import subprocess
@@ -19,13 +19,13 @@ _PASSAGES = {
     "pl": ("Spotkanie przełożono.", "Paryż i Londyn są duże.", "Przebiegł 10 mil."),
 }
 # A model that cannot be loaded makes the run fail, should it ask for one.
-_NO_MODELS = {"EXPLICITATE_MODEL": os.devnull, "EXPLICITATE_ALIGNER": os.devnull}
+_NO_MODEL = {"EXPLICITATE_MODEL": os.devnull}
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     def seconds(*arguments: str) -> float:
         command = [sys.executable, "-m", "explicitate", *arguments]
-        env = os.environ | _NO_MODELS | {"EXPLICITATE_HOME": str(bench.home)}
+        env = os.environ | _NO_MODEL | {"EXPLICITATE_HOME": str(bench.home)}
         return timed(lambda: subprocess.run(command, env=env, capture_output=True, check=True))[0]
 
     def row(work: str, times: list[float], target: Target) -> Row:
@@ -45,7 +45,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     pack = ["--knowledge", str(bench.pack)]
     english = texts("fr", "en") + texts("fr", "en", bare=True)
-    yield row("Text that needs no model call", english, _TEXT)
+    yield row("Text that needs only the encoder", english, _TEXT)
     # French has the slowest tokenizer to load, and Polish the largest dictionary.
     others = texts("en", "fr") + texts("en", "pl") + texts("pl", "en", bare=True)
     yield row("The same into French, and into and from Polish", others, _TEXT)

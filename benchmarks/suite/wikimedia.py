@@ -1,11 +1,10 @@
 """Requests to Wikimedia in a run with an empty store, counted at the stand-in.
 
 The stand-in holds what the pack knows of the text's names. The model and the aligner are scripted,
-and the model searches whenever it may.
+and the model proposes another name whenever it is asked.
 """
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import islice
 from tempfile import TemporaryDirectory
@@ -58,7 +57,7 @@ def texts(bench: Bench) -> dict[str, list[Record]]:
 
 
 def agent(**settings: Any) -> Explicitator:
-    return Explicitator(language_model=_Searcher(), word_aligner=SpellingAligner(), **settings)
+    return Explicitator(language_model=_Proposer(), word_aligner=SpellingAligner(), **settings)
 
 
 def items(bench: Bench, rows: list[Record]) -> list[Record]:
@@ -89,7 +88,7 @@ def _item(entity: Entity) -> Record:
 
 
 def _looked_up(results: list[Result]) -> set[str]:
-    return {step.name for result in results for step in result.trace if step.stage == "look up"}
+    return {step.name for result in results for step in result.trace if step.stage == "candidates"}
 
 
 def _properties(candidates: list[Entity]) -> int:
@@ -97,12 +96,9 @@ def _properties(candidates: list[Entity]) -> int:
     return sum(2 + len(entity.claims) + len(entity.summaries) for entity in candidates[:1])
 
 
-class _Searcher(ScriptedModel):
+class _Proposer(ScriptedModel):
     def answer(self, request: Request) -> str:
-        if "search_wikidata" not in json.dumps(request.schema):
-            return super().answer(request)
-        asked = "\n".join(message.content for message in request.prompt)
-        name = re.findall("Name: (.*)", asked)[-1]
-        # Only an acronym's letters may be spelt out.
-        query = " ".join(f"{letter}ord" for letter in name) if name.isupper() else name
-        return json.dumps({"tool": "search_wikidata", "arguments": {"name": query}})
+        reply = json.loads(super().answer(request))
+        if "name" in reply:
+            reply["name"] += " Quorvath"
+        return json.dumps(reply)
