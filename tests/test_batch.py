@@ -30,6 +30,7 @@ from tests.world import ENTITIES, ScriptedModel, explicitator, write_rows
 
 TEXTS = ["We met Varnac.", "We saw the Vourze.", "We left Brenac.", "We met Varnac again."]
 ROWS = [{"id": n, "doc": n % 6, "translation": TEXTS[n // 6]} for n in range(24)]
+NO_MODELS = ["--system", "rules", "--types", "MEAS-CONV"]
 
 
 @pytest.fixture
@@ -158,7 +159,7 @@ def test_a_disk_that_fills_while_the_output_is_written_loses_nothing(run, folder
 
 def test_a_disk_that_fills_midway_stops_the_run_cleanly(invoke, folder, home):
     write_rows(folder / "in.jsonl", ROWS * 2 + [{"translation": "Hello."}] * 200)
-    command = ["run", "in.jsonl", "-o", "out.jsonl", "--system", "rules"]
+    command = ["run", "in.jsonl", "-o", "out.jsonl", *NO_MODELS]
     (home / "config.toml").write_text("batch_size = 4")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, limits[1]))
@@ -171,6 +172,7 @@ def test_a_disk_that_fills_midway_stops_the_run_cleanly(invoke, folder, home):
     assert (status, "Resuming after" in err, "248 segments" in err) == (0, True, True)
 
 
+@pytest.mark.fitted  # As the other process is.
 def test_a_killed_process_resumes(invoke, folder, home):
     write_rows(folder / "pack.jsonl", ENTITIES)
     (home / "config.toml").write_text("batch_size = 4\ncache = false\nmodel = 'llama'")
@@ -242,7 +244,7 @@ def test_what_would_fail_at_the_end_is_refused_at_the_start(invoke, folder, opti
 def test_bad_rows_are_named_and_give_status_3(invoke, folder):
     with (folder / "in.jsonl").open("a") as file:
         file.write("oops\n" * 25)
-    status, _, err = invoke("run", "in.jsonl", "-o", "out.jsonl", "--system", "rules")
+    status, _, err = invoke("run", "in.jsonl", "-o", "out.jsonl", *NO_MODELS)
     assert (status, len(Path("out.jsonl").read_text().splitlines())) == (3, 49)
     assert "25 segments could not be processed.\n  line 25: not JSON" in err
     assert err.endswith("and 5 more\n")

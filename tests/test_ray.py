@@ -25,6 +25,7 @@ def workers_of(process):
     return [child for child in children if "MapWorker" in child.name() + "".join(child.cmdline())]
 
 
+@pytest.mark.fitted  # As the workers are.
 def test_a_killed_worker_loses_nothing_and_wikimedia_is_asked_once(invoke, monkeypatch, tmp_path):
     rows = [{"id": n, "doc": n % 8, "translation": TEXTS[n % 5]} for n in range(64)]
     write_rows(tmp_path / "in.jsonl", [*rows, {"translation": 3}])

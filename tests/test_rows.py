@@ -17,20 +17,25 @@ from explicitate.core.table import read_table
 from explicitate.formats import open_rows, parquet
 from explicitate.formats.base import Defaults, Layout
 from tests.formats.scripted import File
-from tests.world import explicitator
+from tests.world import ScriptedModel, explicitator
 
 BEFORE, AFTER = "Zoë met Varnac.", "Zoë met the French painter Varnac."
 
 
 @pytest.fixture
-def run(home, tmp_path):
+def agent(home):
+    return explicitator(home, ScriptedModel(glosses={"Varnac": "French painter"}))
+
+
+@pytest.fixture
+def run(agent, tmp_path):
     def run(name, content, output=None, **options):
         source, target = tmp_path / name, tmp_path / (output or f"out.{name}")
         if isinstance(content, pa.Table):
             pq.write_table(content, source)
         else:
             source.write_bytes(content if isinstance(content, bytes) else content.encode())
-        explicitator(home).run_file(source, target, **options)
+        agent.run_file(source, target, **options)
         return target
 
     return run
@@ -102,8 +107,10 @@ def test_no_added_cell_is_a_formula(run, cell, text):
 @pytest.mark.parametrize(
     ("encoding", "mark"), [("utf-8", ""), ("utf-8-sig", "\ufeff"), ("cp1252", "\ufeff")]
 )
-def test_a_table_keeps_its_line_ends_and_opens_in_excel(run, encoding, mark):
-    output = run("a.csv", "translation\r\nthe café\r\n".encode(encoding)).read_bytes().decode()
+def test_a_table_keeps_its_line_ends_and_opens_in_excel(home, tmp_path, encoding, mark):
+    (tmp_path / "a.csv").write_bytes("translation\r\nthe café\r\n".encode(encoding))
+    explicitator(home, types="MEAS-CONV").run_file(tmp_path / "a.csv", tmp_path / "b.csv")
+    output = (tmp_path / "b.csv").read_bytes().decode()
     assert output == f"{mark}translation,text,edits,skipped,error\r\nthe café,the café,[],[],\r\n"
 
 
@@ -258,8 +265,7 @@ def test_ids_and_labels_are_no_translations(tmp_path):
     assert file.segments[0].needs_translation
 
 
-def test_run_takes_strings_and_refuses_what_is_no_list_of_rows(home):
-    agent = explicitator(home)
+def test_run_takes_strings_and_refuses_what_is_no_list_of_rows(agent):
     assert agent.run([BEFORE])[0].text == AFTER
     for rows in (BEFORE, {"translation": BEFORE}, None, [3]):
         with pytest.raises(InputError, match=r"a list of rows|not int"):

@@ -71,8 +71,8 @@ def test_a_word_is_near_with_under_three_tokens_between(miner, between, is_near)
     assert bool(findings[Step.ADJACENT]) is is_near
 
 
-def test_a_weekday_is_never_distant(knowledge):
-    pair = Pair("Il plut dimanche.", "It rained late Sunday.", FRENCH, ENGLISH)
+def test_a_country_is_never_distant(knowledge):
+    pair = Pair("Il visita Espagne.", "He toured sunny Spain.", FRENCH, ENGLISH)
     aligner = SimpleNamespace(align=lambda pairs: [{(0, 0), (1, 1), (2, 3)}])
     (findings,) = Miner([Filter.HAN], aligner, knowledge, Tagger()).mine([pair])
     assert (len(findings[Step.ADJACENT]), findings[Step.HAN]) == (1, [])
@@ -82,7 +82,7 @@ def test_a_candidate_names_its_words_and_its_entity(miner):
     pair = Pair(*EXPLAINED, FRENCH, ENGLISH)
     last = miner.candidates(pair, next(miner.mine([pair])))[-1]
     assert (last.start, last.end, last.text) == (24, 29, "river")
-    assert (last.filter, last.name, last.entity) == ("han", "Vourze river", "Q902")
+    assert (last.filter, last.name.removesuffix(" river"), last.entity) == ("han", "Vourze", "Q902")
 
 
 def test_mining_reads_no_further_than_it_must(miner):

@@ -55,7 +55,7 @@ def trained(detector, home):
     ],
 )
 def test_names_and_nationalities_are_masked_but_nouns_are_not(code, text, masked):
-    assert mask_names(text, code, "_") == masked
+    assert mask_names([(text, code)], "_") == [masked]
 
 
 def test_typography_is_levelled():

@@ -8,6 +8,7 @@ from explicitate import InputError
 from explicitate.core.locale import Locale
 from explicitate.core.pair import Pair
 from explicitate.detectors import NAMES
+from explicitate.llm.encoder import Encoder
 from tests.detection.pairs import PAINTER, PLAIN, RIVER, detector, row, sorting
 from tests.world import ScriptedModel
 
@@ -89,10 +90,18 @@ def test_only_the_wanted_types_count(home):
     assert [one.explicitation for one in detections] == [False, True]
 
 
+def test_a_batch_is_spotted_at_once_and_only_where_something_was_added(home, monkeypatch):
+    encode, read = Encoder.encode, []
+    monkeypatch.setattr(Encoder, "encode", lambda e, texts: read.append(texts) or encode(e, texts))
+    literal = row("Elle vit à Brenac.", "She lives in Brenac.")
+    detector(home).detect([RIVER, literal, PAINTER], system="classifier")
+    assert read == [[RIVER["translation"], PAINTER["translation"]]]
+
+
 def test_only_names_are_looked_up(home):
     explicitator = detector(home)
     explicitator.detect([PAINTER, FOUND[-1][0]])
-    assert {name.text for name in explicitator.knowledge.withheld} == {"French", "Varnac"}
+    assert {name.text for name in explicitator.knowledge.withheld} == {"Varnac"}
 
 
 @pytest.mark.parametrize(
