@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 from explicitate.classifier.nulls import Aligned
 from explicitate.core.errors import InputError
 from explicitate.core.locale import Locale
-from explicitate.languages.pipelines import trained_pipeline
 from explicitate.languages.grammar import words
+from explicitate.languages.pipelines import trained_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline

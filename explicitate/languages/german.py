@@ -61,7 +61,8 @@ GERMAN = Grammar(
     """),
     unique=words("größte hauptstadt höchste längste"),
     offices=words("""
-        abgeordnete bundeskanzler burgermeister gouverneur minister ministerprasident prasident senator
+        abgeordnete bundeskanzler burgermeister gouverneur minister ministerprasident prasident
+        senator
     """),
     bygone=words("ehemalig fruher"),
     qualifiers=words("ehemalig fiktiv früher mutmaßlich stellvertretend"),
