@@ -7,7 +7,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from explicitate.cli import chat, options
-from tests.assistant.conftest import PASSAGE, Listener
+from tests.assistant.conftest import PASSAGE, WORLD, Listener
 from tests.world import explicitator
 
 
@@ -15,7 +15,7 @@ from tests.world import explicitator
 def pipe(invoke, home, monkeypatch):
     model = Listener()
     model.routes["drop Brenac"] = [{"tool": "remove", "name": "Brenac"}]
-    monkeypatch.setattr(options, "explicitator", lambda context: explicitator(home, model))
+    monkeypatch.setattr(options, "explicitator", lambda context: explicitator(home, model, WORLD))
 
     def pipe(lines, *arguments):
         monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines)))

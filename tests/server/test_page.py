@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from explicitate.core.errors import ModelError
+from explicitate.core.taxonomy import SkipReason
 from tests.server.conftest import ChattingModel
 from tests.world import ScriptedModel
 
@@ -70,7 +71,7 @@ def test_from_paste_to_download_with_emoji_before_the_edits(visit):
         [
             "Vourze river",
             "the French painter and engraver Odile Varnac",
-            "the French newspaper La Vigie",
+            "the French weekly newspaper La Vigie",
         ]
     )
     edits.nth(1).click()
@@ -81,7 +82,7 @@ def test_from_paste_to_download_with_emoji_before_the_edits(visit):
     press(page, "Reject")
     edits.last.click()
     press(page, "Reword")
-    expect(page.locator("[name=wording]")).to_have_value("French newspaper")
+    expect(page.locator("[name=wording]")).to_have_value("French weekly newspaper")
     page.fill("[name=wording]", "a local paper 📰")
     page.keyboard.press("Enter")
     expect(inspector).to_contain_text("Your own wording")
@@ -114,19 +115,19 @@ def test_the_keyboard_alone_reviews_and_a_reload_loses_nothing(visit):
 
 def test_marked_words_after_an_emoji_can_be_explained(visit):
     page = visit()
-    paste(page, "🙂🙂 We ate the gruel at home.")
+    paste(page, "🙂🙂 We ate the bread at home.")
     expect(page.locator("#inspector")).to_contain_text("Nothing was added")
     page.locator(".translation").evaluate(
-        "(p) => { const node = p.firstChild, at = node.data.indexOf(' gruel');"
+        "(p) => { const node = p.firstChild, at = node.data.indexOf(' bread');"
         " getSelection().setBaseAndExtent(node, at, node, at + 7) }"
     )
     page.dispatch_event("#passages", "pointerup")
     press(page, "Explain")
-    expect(page.locator("#inspector .problem")).to_contain_text("“gruel”")
+    expect(page.locator("#inspector .problem")).to_contain_text("“bread”")
     press(page, "Write it myself")
-    page.keyboard.type("a thin porridge\n")
-    expect(page.locator(".edit")).to_contain_text(["a thin porridge"])
-    expect(page.locator(".translation")).to_contain_text("🙂🙂 We ate the gruel")
+    page.keyboard.type("a flat loaf\n")
+    expect(page.locator(".edit")).to_contain_text(["a flat loaf"])
+    expect(page.locator(".translation")).to_contain_text("🙂🙂 We ate the bread")
 
 
 def test_another_meaning_is_chosen_from_a_list(visit):
@@ -136,6 +137,24 @@ def test_another_meaning_is_chosen_from_a_list(visit):
     page.keyboard.type("m")
     page.locator(".sense", has_text="football").click()
     expect(page.locator(".edit")).to_contain_text("football club")
+
+
+def test_what_lacks_a_source_is_listed_once_and_an_edit_shows_its_confidence(visit):
+    page = visit()
+    paste(page, f"{RIVER} We met Ysolde Karmadec there.\n\nThen Ysolde Karmadec left.")
+    expect(page.locator("#inspector .odds")).to_have_text(re.compile(r"^\d+% sure that the words"))
+    expect(page.locator("#unsourced li")).to_have_text(["Ysolde Karmadec"])
+    page.locator("#unsourced button").click()
+    expect(page.locator("#inspector")).to_contain_text("No source has an entry for it.")
+    page.keyboard.type("ea poet\n")
+    expect(page.locator("#unsourced")).to_be_hidden()
+
+
+def test_the_page_words_every_reason_as_the_results_class_it(visit):
+    tables = visit().evaluate("import('./js/words.js').then((words) => ({ ...words }))")
+    assert tables["REASONS"].keys() == set(SkipReason)
+    assert tables["SETTLED"].keys() == {reason for reason in SkipReason if reason.is_settled}
+    assert tables["UNSOURCED"].keys() == {reason for reason in SkipReason if reason.lacks_source}
 
 
 def test_a_file_comes_back_in_its_format_and_markup_stays_text(visit):
