@@ -9,7 +9,8 @@ import typer
 from explicitate import formats
 from explicitate.classifier.choices import DETECTOR_FILE, Regimen
 from explicitate.classifier.translationese.corpus import read_corpus, training_set
-from explicitate.classifier.translationese.detector import Design, Detector, Text
+from explicitate.classifier.translationese.detector import Design, Detector
+from explicitate.classifier.translationese.masking import Text
 from explicitate.cli import INCOMPLETE
 from explicitate.cli.bitext import Bitext
 from explicitate.cli.display import count, notice
