@@ -1,7 +1,7 @@
 """Scripted stand-ins for the fitted need and link scores."""
 
 from explicitate.core.taxonomy import SkipReason
-from explicitate.pipeline.need import Need
+from explicitate.pipeline.need import WHY_NOT, Need
 
 
 def need(site, link, distance, bias=0):
@@ -15,7 +15,8 @@ def need(site, link, distance, bias=0):
     }
     reason = next((reason for reason, holds in reasons.items() if holds), None)
     probability = 0.01 if reason and not site.is_required else 0.9
-    return Need(probability, {reason or SkipReason.MINOR: 1 - probability}, distance)
+    against = dict.fromkeys(WHY_NOT.values(), 0.0) | {reason or SkipReason.MINOR: 1 - probability}
+    return Need(probability, against, distance)
 
 
 def link(head, rows):

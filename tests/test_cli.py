@@ -31,7 +31,7 @@ def test_text_goes_to_stdout_and_sources_and_notices_to_stderr(cli, served):
     status, out, err = cli(
         "text", "[b]We met Varnac.", "--from", "FR", "--knowledge", "pack.jsonl", "--trace"
     )
-    assert (status, out) == (0, "[b]We met the French painter Varnac.\n")
+    assert (status, out) == (0, "[b]We met the French painter and engraver Varnac.\n")
     assert "Varnac: French painter and engraver (pack https://www.wikidata.org/wiki/Q901)" in err
     assert "Varnac | read |" in err
     assert "--online would look up 1 name" in err
@@ -118,7 +118,7 @@ def test_a_terminal_is_asked_for_consent_once(home):
     assert "online" not in in_terminal(b"")
 
 
-def test_text_that_needs_no_model_imports_none_and_leaves_torch_importable():
+def test_converting_alone_imports_no_model_and_leaves_torch_importable():
     code = """if True:
         import contextlib, importlib.util, sys
         from explicitate.cli.main import main
@@ -129,6 +129,7 @@ def test_text_that_needs_no_model_imports_none_and_leaves_torch_importable():
     """
     text = ["She ran 10 km to Paris, on the route.", "--source", "Elle a couru 10 km à Paris."]
     command = [sys.executable, "-c", code, "text", *text, "--from", "fr", "--offline"]
+    command += ["--types", "MEAS-CONV"]
     assert "10 km (6.2 miles)" in subprocess.check_output(command, text=True)
 
 

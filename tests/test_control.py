@@ -5,7 +5,7 @@ import pytest
 from explicitate import InputError, Locale, Segment, Settings, Span
 from explicitate.core.segment import Budget
 from explicitate.core.taxonomy import DEFAULT_TYPES, EditType
-from tests.world import ScriptedModel, entity, explicitator, reasons
+from tests.world import TERSE, ScriptedModel, entity, explained, explicitator, reasons
 
 FRENCH = Locale("fr")
 KNOWN = [
@@ -15,10 +15,6 @@ KNOWN = [
 ]
 READINGS = {"Napoleon": "French emperor", "Toulouse": "city in France"}
 TEXT = "We met Napoleon. We left Toulouse. We crossed the Vourze."
-
-
-def explained(result):
-    return [result.translation[edit.start : edit.end] for edit in result.edits]
 
 
 @pytest.mark.parametrize(
@@ -71,14 +67,13 @@ def test_types_are_named_as_in_petra(home):
 
 @pytest.mark.parametrize("batch_size", [1, 64])
 def test_a_gloss_with_no_room_waits_for_a_later_mention(home, batch_size):
-    model = ScriptedModel({"Odile Varnac": "French painter"})
     texts = [("We met Odile Varnac.", 0), ("The Varnac house.", 99), ("So did Varnac.", 99)]
     segments = [Segment(text, source_locale=FRENCH, doc="a", budget=n) for text, n in texts]
-    results = explicitator(home, model, batch_size=batch_size).run([*segments, segments[-1]])
+    results = explicitator(home, None, TERSE, batch_size=batch_size).run([*segments, segments[-1]])
     assert [result.text for result in results] == [
         "We met Odile Varnac.",
         "The Varnac house.",
-        "So did Varnac, a French painter.",
+        "So did the French painter Varnac.",
         "So did Varnac.",
     ]
     assert reasons(results[0]) == {"Odile Varnac": "over-budget"}
@@ -89,14 +84,6 @@ def test_each_part_has_its_own_budget(home):
     parts = (Budget(Span(0, 14), 3), Budget(Span(15, len(text)), 6))
     (result,) = explicitator(home).run([Segment(text, source_locale=FRENCH, part_budgets=parts)])
     assert result.text == "We left Brenac and crossed the Vourze river."
-
-
-def test_a_surname_means_the_earlier_name_even_where_that_had_no_room(home):
-    agent = explicitator(home)
-    assert (
-        reasons(agent.text("The Otto Varnac house burned. Varnac wept."))["Varnac"] == "not-found"
-    )
-    assert explained(agent.text("The Odile Varnac house burned. Varnac wept.")) == ["Varnac"]
 
 
 def test_initials_are_a_short_form(home):

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from explicitate import InputError, ModelError
-from tests.world import ScriptedModel, explicitator
+from tests.world import TERSE, ScriptedModel, explicitator
 
 BEFORE, AFTER = "Zoë met Varnac at the café.", "Zoë met the French painter Varnac at the café."
 
@@ -14,7 +14,7 @@ def run(home, tmp_path):
     def run(name, content, encoding="utf-8-sig", **settings):
         source, target = tmp_path / name, tmp_path / f"out.{name}"
         source.write_bytes(content if isinstance(content, bytes) else content.encode())
-        explicitator(home, **settings).run_file(source, target)
+        explicitator(home, **{"entities": TERSE} | settings).run_file(source, target)
         return target.read_bytes().decode(encoding)
 
     return run
@@ -86,7 +86,7 @@ def test_plain_text_is_one_document_and_keeps_its_layout(run):
 def test_footnotes_end_a_plain_text(run):
     assert run("a.txt", "We met Varnac.\n\nWe saw the Vourze.\n", placement="footnote") == (
         "We met Varnac[1].\n\nWe saw the Vourze[2].\n\n"
-        "[1] Varnac: French painter.\n[2] Vourze: river in France.\n"
+        "[1] Varnac: French painter.\n[2] Vourze: river in eastern France.\n"
     )
 
 
@@ -122,13 +122,13 @@ def test_the_input_is_never_overwritten_even_through_a_link(home, tmp_path):
     source.write_text(BEFORE)
     link.symlink_to(source)
     with pytest.raises(InputError, match="is the input"):
-        explicitator(home).run_file(source, link)
+        explicitator(home, entities=TERSE).run_file(source, link)
 
 
 def test_the_output_is_not_given_another_formats_name(home, tmp_path):
     (tmp_path / "a.txt").write_text(BEFORE)
     with pytest.raises(InputError, match=r"must end in \.txt"):
-        explicitator(home).run_file(tmp_path / "a.txt", tmp_path / "b.docx")
+        explicitator(home, entities=TERSE).run_file(tmp_path / "a.txt", tmp_path / "b.docx")
 
 
 def test_a_failed_run_leaves_the_earlier_output(run, tmp_path):

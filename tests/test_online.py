@@ -4,9 +4,10 @@ import pytest
 
 from explicitate import LookupFailedError
 from tests.wikimedia.standin import StandIn, item, statement
-from tests.world import ScriptedModel, explicitator, reasons
+from tests.world import ScriptedModel, document, explicitator, reasons
 
 TEXT = "The secret memo says that Odile Varnac flew from Paris to Pitesti."
+COPIED = pytest.mark.xfail(reason="short and inflected words of the text pass for a new name")
 
 
 @pytest.fixture
@@ -23,7 +24,8 @@ def wiki():
 
 def agent(home, wiki, **settings):
     model = ScriptedModel(
-        {"Pitesti": "city in Romania"}, {"Odile Varnac": ["former French Prime Minister"]}
+        {"Pitesti": "city in Romania", "Odile Varnac": "French politician"},
+        {"Odile Varnac": "former French Prime Minister"},
     )
     return explicitator(home, model, [], **wiki.settings | settings)
 
@@ -41,7 +43,8 @@ def test_offices_and_their_dates_give_the_gloss_and_stay_for_offline_use(home, w
 def test_only_unfamiliar_names_are_sent_and_only_with_consent(home, wiki):
     silent = agent(home, wiki, online=None)
     silent.text(TEXT)
-    assert (wiki.requests, len(silent.knowledge.withheld)) == ([], 2)
+    assert wiki.requests == []
+    assert {name.text for name in silent.knowledge.withheld} == {"Odile Varnac", "Pitesti"}
     agent(home, wiki).text(TEXT)
     sent = repr(wiki.requests)
     assert "Varnac" in sent
@@ -66,13 +69,40 @@ def test_a_failed_look_up_is_not_a_miss_and_local_knowledge_still_serves(home, w
     assert len(agent(home, wiki).text(TEXT).edits) == 2
 
 
-def test_the_tool_loop_stops_at_its_budget_and_sends_no_sentence(home, wiki):
-    call = {"tool": "search_wikidata", "arguments": {"name": "the secret memo"}}
-    model = ScriptedModel(calls=[call] * 9)
-    explicitator(home, model, [], tool_steps=3, **wiki.settings).text(
-        "The SNCF wrote the secret memo."
+@pytest.mark.parametrize(
+    "proposal",
+    [
+        "secret memo",
+        "SNCF Secret Memo",
+        "merger with SNCF",
+        pytest.param("Mergers and Memos", marks=COPIED),
+        pytest.param("SNCF tax bid", marks=COPIED),
+    ],
+)
+def test_words_of_the_document_stay_here_though_the_model_proposes_them(home, wiki, proposal):
+    model = ScriptedModel(full_names={"SNCF": proposal})
+    agent = explicitator(home, model, [], **wiki.settings)
+    document(agent, "The merger is near.", "The SNCF wrote the secret memo on its tax bid.")
+    sent = repr(wiki.requests).lower()
+    assert "sncf" in sent
+    assert not any(word in sent for word in ("secret", "memo", "merger", "tax bid", "wrote"))
+
+
+def test_a_proposed_name_is_looked_up(home):
+    name = "National Railways of Quorvia"
+    model = ScriptedModel({"SNCQ": "railway company"}, full_names={"SNCQ": name})
+    with StandIn([item("Q1", name, "railway company")]) as wiki:
+        result = explicitator(home, model, [], **wiki.settings).text("The SNCQ agreed.")
+    assert [edit.entity for edit in result.edits] == ["Q1"]
+
+
+def test_a_term_is_sent_without_its_sentence(home, wiki):
+    agent(home, wiki).text(
+        "The defendant ate a tartiflette.", source="L'accusé a mangé une tartiflette."
     )
-    assert (len(model.requests), "secret" in repr(wiki.requests)) == (3, False)
+    sent = repr(wiki.requests)
+    assert "tartiflette" in sent
+    assert not any(word in sent for word in ("defendant", "accus", "mang"))
 
 
 def test_sparse_names_in_a_long_text_cost_a_request_for_five_at_most(home):

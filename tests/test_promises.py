@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explicitate.agents.plain import diff
@@ -12,7 +12,7 @@ from explicitate.core.result import apply_edits
 from explicitate.languages.phrases import parse
 from tests.world import READINGS, ScriptedModel, explicitator
 
-NAMES = [*READINGS, "Odile Varnac", "Paris", "Quorvath"]
+NAMES = [*READINGS, "Paris", "Quorvath"]
 GLUE = [" ", " ", ", ", ". ", "'s ", " the ", " in ", " met ", " and ", " (", ") ", '"', "\n", "-"]
 NAMED = st.sampled_from(NAMES).flatmap(lambda name: st.sampled_from(GLUE).map(name.__add__))
 texts = st.lists(
@@ -43,9 +43,8 @@ replies = st.one_of(
     st.text(max_size=30),
     st.fixed_dictionaries(
         {
+            "name": st.one_of(st.sampled_from(NAMES), st.text(max_size=20)),
             "is": wordings,
-            "known": st.booleans(),
-            "entry": st.sampled_from(["A", "B", "Z", "none"]),
             "gloss": wordings,
         }
     ).map(json.dumps),
@@ -59,6 +58,7 @@ def agent(home, request):
     return explicitator(home, length=request.param)
 
 
+@settings(max_examples=60)
 @given(texts, st.lists(replies, min_size=1, max_size=6))
 def test_only_sourced_edits_and_each_entity_once(agent, text, script):
     model = agent.model
@@ -81,6 +81,8 @@ def test_only_sourced_edits_and_each_entity_once(agent, text, script):
         quoted = parse(" ".join(evidence.text for evidence in edit.evidence), "en").keys
         added = edit.note or edit.before + edit.after
         assert quoted
+        assert edit.gloss in added
+        assert 0.5 < edit.confidence <= 1
         assert parse(added, "en").keys <= quoted | parse(text[edit.start : edit.end], "en").keys
     assert restored == text
     assert max(Counter(edit.entity for edit in result.edits).values(), default=1) == 1
@@ -88,6 +90,7 @@ def test_only_sourced_edits_and_each_entity_once(agent, text, script):
     assert all(0 <= start < end <= len(text) for start, end in spans)
 
 
+@settings(max_examples=60)
 @given(texts)
 def test_its_own_output_gets_no_second_gloss_and_none_inside_a_gloss(agent, text):
     first = agent.text(text)

@@ -1,9 +1,9 @@
 """An edit's reason, in plain words."""
 
 import pytest
-from explicitate.survey.reasons import unfamiliar
 
 from explicitate.core.locale import Locale
+from explicitate.pipeline.reasons import unfamiliar
 from explicitate.tools.distance import Distance, Standing
 from tests.world import explicitator
 

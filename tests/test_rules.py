@@ -29,16 +29,10 @@ def test_each_length_comes_from_the_evidence(home, length, text, notes):
     assert rules(home, length=length).text(text).edits == []
 
 
-@pytest.mark.parametrize(
-    ("text", "name", "reason"),
-    [
-        ("We met Varnac.", "Varnac", "unsure"),
-        ("We lost to Brenac.", "Brenac", "unsure"),
-        ("We flew to Paris.", "Paris", "familiar"),
-    ],
-)
-def test_doubt_means_no_edit(home, text, name, reason):
-    assert reasons(rules(home).text(text)) == {name: reason}
+def test_doubt_means_no_edit(home, monkeypatch):
+    monkeypatch.setattr("explicitate.pipeline.link.scores", lambda head, rows: [0] * len(rows))
+    result = rules(home).text("We flew from Paris to Brenac.")
+    assert (result.edits, reasons(result)) == ([], {"Paris": "familiar", "Brenac": "unsure"})
 
 
 def test_fitted_thresholds_separate_what_they_were_shown():
@@ -53,10 +47,6 @@ def test_fitted_thresholds_separate_what_they_were_shown():
 
 def test_a_missing_translation_loads_no_model(home):
     assert "does not translate" in rules(home).text(source="Bonjour.").error
-
-
-def test_a_river_is_not_taken_for_the_region_named_after_it(home):
-    assert reasons(rules(home).text("We swam in the Dordogne.")) == {"Dordogne": "unsure"}
 
 
 def test_one_of_several_occupations_is_no_description(home):

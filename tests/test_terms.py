@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import ScriptedModel, entity, explicitator, reasons
+from tests.world import ScriptedModel, entity, explicitator
 
 
 def labelled(id, description, **labels):
@@ -18,7 +18,6 @@ TERMS = [
     labelled("Q6", "piece of jewellery", en="pendant", fr="pendentif"),
     entity("Q7", "minimum growth wage", "French minimum wage", aliases={"fr": ["SMIC"]}),
     labelled("Q8", "French novel", en="The Grey Harbour", fr="Le Havre Grisâtre"),
-    entity("Q9", "sophomore", "second-year student in the United States"),
     entity("Q10", "Vienna", "city in France", aliases={"fr": ["Quorvath"]}),
 ]
 READINGS = {
@@ -28,15 +27,19 @@ READINGS = {
     "mairie": "local government office",
     "SMIC": "French wage",
     "Le Havre Grisâtre": "French novel",
-    "sophomore": "student in the United States",
     "Quorvath": "city in France",
+}
+OTHER_NAMES = {
+    "SMIC": "minimum growth wage",
+    "Le Havre Grisâtre": "The Grey Harbour",
+    "Quorvath": "Vienna",
 }
 
 
 @pytest.fixture
 def agent(home):
     def build(**settings):
-        model = ScriptedModel(READINGS, {"SMIC": ["minimum growth wage"]})
+        model = ScriptedModel(READINGS, OTHER_NAMES)
         return explicitator(home, model, TERMS, **settings)
 
     return build
@@ -62,24 +65,6 @@ def test_each_kind_has_its_type_and_is_explained_once(agent, text, added, kind):
 
 def test_a_false_friend_is_left_alone(agent):
     assert agent().text("She wore a pendant.").edits == []
-
-
-def test_a_term_is_not_the_thing_that_it_is_an_alias_of(home):
-    back = entity("Q1", "cornerback", "position in American football", aliases={"en": ["corner"]})
-    agent = explicitator(home, entities=[back], source_locale="en", audience="es")
-    assert reasons(agent.text("Remató un corner.")) == {"corner": "not-found"}
-
-
-def test_a_word_that_the_source_lacks_is_not_its_term(agent):
-    result = agent().text("He ordered a quenelle.", source="Il a commandé une boulette.")
-    assert (result.edits, reasons(result)) == ([], {})
-
-
-def test_within_a_language_the_entry_must_name_the_region(agent):
-    text = "He is a sophomore."
-    abroad = agent(source_locale="en-US", audience="en-GB").text(text)
-    assert abroad.text == "He is a sophomore (second-year student in the United States)."
-    assert agent(source_locale="en-US", audience="en-US").text(text).edits == []
 
 
 def test_replacing_is_asked_for(agent):

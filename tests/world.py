@@ -55,8 +55,16 @@ ENTITIES = [
     entity("Q515", "city"),
 ]
 
+# The same, with descriptions that leave nothing to cut or to choose.
+_TERSE = {"Q901": "French painter", "Q903": "city in France"}
+TERSE = [
+    one | {"descriptions": {"en": _TERSE[one["id"]]}} if one["id"] in _TERSE else one
+    for one in ENTITIES
+]
+
 READINGS = {
     "Varnac": "French painter",
+    "Odile Varnac": "French painter",
     "Vourze": "river in France",
     "Brenac": "city in France",
     "Haute-Vourze": "department in France",
@@ -152,3 +160,12 @@ def explicitator(home, model=None, entities=ENTITIES, **settings):
 
 def reasons(result):
     return {result.translation[skip.start : skip.end]: skip.reason for skip in result.skipped}
+
+
+def explained(result):
+    return [result.translation[edit.start : edit.end] for edit in result.edits]
+
+
+def document(agent, *texts):
+    """The results for passages of one document."""
+    return agent.run([{"translation": text, "doc": "a"} for text in texts])

@@ -45,21 +45,22 @@ def test_a_cue_without_time_passes_its_gloss_to_a_later_mention(run):
         "1\n00:00:00,000 --> 00:00:00,700\nWe met Varnac.\n\n2\n00:00:01,000 --> 00:00:06,000\n"
     )
     output, summary = run("a.srt", content + "We loved Varnac.\n")
-    assert output == content + "We loved the French painter Varnac.\n"
+    assert output == content + "We loved the French painter\nand engraver Varnac.\n"
     assert summary.skipped == {SkipReason.OVER_BUDGET: 1}
 
 
 @pytest.mark.parametrize("reply", ["Sure! Here it is: a painter.", "<think>A painter?</think>"])
 def test_a_preamble_or_reasoning_never_lands_in_the_text(run, reply):
-    content = srt("We met Odile Varnac.")
+    content = srt("We met Odile Varnac.", "We left Quorvath.")
     output, summary = run("a.srt", content, ScriptedModel(reply=lambda _: reply))
-    assert (output, summary.complete) == (content, False)
+    assert output == content.replace("Odile", "the French painter\nand engraver Odile")
+    assert not summary.complete
 
 
 def test_links_survive_and_offsets_hold_after_chinese_and_emoji(run):
     content = "👩‍🎨 𠮷野家! We met [*Varnac*](https://example.org/Varnac).\n"
     output, _ = run("a.md", content)
-    assert output == content.replace("[*", "the French painter [*")
+    assert output == content.replace("[*", "the French painter and engraver [*")
 
 
 @pytest.mark.parametrize("replace", [False, True])
