@@ -56,7 +56,7 @@ def _head_noun(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
 def _premodifier(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
     """As in "the French painter X"."""
     grammar, phrase = site.lang.grammar, parse(gloss.text, site.lang.code)
-    span, previous, _ = syntax.with_quotes(site.mention)
+    text, (_, previous, _) = site.segment.translation, syntax.with_quotes(site.mention)
     if not grammar.definite_article or gloss.type not in {EditType.DESCRIPTION, EditType.HYPERNYM}:
         return None
     is_simple = (
@@ -80,10 +80,9 @@ def _premodifier(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
     )
     if is_apposed or is_bound or site.is_listed or syntax.is_attributive(site.mention, grammar):
         return None
-    gap = site.segment.translation[previous.end : span.start]
-    is_first = not any(token.text.isalnum() for token in site.mention.left)
-    opens = is_first or previous.text in ".!?" or gap.count("\n") > 1
-    article = grammar.definite_article
+    opens, article = syntax.opens_sentence(site.mention, text), grammar.definite_article
+    if opens is None:
+        return None
     return f"{article.capitalize() if opens else article} {gloss.text} ", ""
 
 

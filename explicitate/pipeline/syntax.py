@@ -1,5 +1,6 @@
 """How a mention stands in its sentence, from its neighbours' parts of speech."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
@@ -15,6 +16,7 @@ NOMINAL = words("NOUN PROPN ADJ NUM")
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»", "„": "“”", "「": "」", "《": "》"}
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 _APOSTROPHES = words("' ’")
+_QUOTED_CRY = re.compile(r"[!?][\"”’'»)]")
 _GLUE = words("- ‐ ‑ – / + @ _ = # & \\")
 
 
@@ -33,6 +35,17 @@ def possessive_end(mention: Mention) -> int | None:
         return None
     ending = next((token for token in mention.right if token.start == mark.end), EDGE)
     return ending.end if ending.text == "s" else mark.end if mention.text.endswith("s") else None
+
+
+def opens_sentence(mention: Mention, text: str) -> bool | None:
+    """`None` where it may just as well begin the "he said" after a question or a cry."""
+    word = next((token for token in mention.left if token.text.isalnum()), None)
+    marks = text[word.end : with_quotes(mention)[0].start] if word else ""
+    if word is None or marks.count("\n") > 1:
+        return True
+    if "," in marks or not any(stop in marks for stop in ".!?"):
+        return False
+    return None if _QUOTED_CRY.search(marks) else True
 
 
 def is_glued(mention: Mention) -> bool:
