@@ -73,12 +73,12 @@ def _premodifier(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
         return None
     if gloss.is_verbatim and not phrase.terms[0].is_content:
         return None
-    # "By the Frenchman, X": the name is itself in apposition.
-    is_apposed = previous.text == "," and any(t.tag == "DET" for t in site.mention.left[:4])
     is_bound = (
         previous.tag in syntax.NOMINAL | {"DET", "PRON", "X"} or previous.text in grammar.naming
     )
-    if is_apposed or is_bound or site.is_listed or syntax.is_attributive(site.mention, grammar):
+    if is_bound or site.is_listed or syntax.is_set_off(site.mention):
+        return None
+    if syntax.is_attributive(site.mention, grammar):
         return None
     opens, article = syntax.opens_sentence(site.mention, text), grammar.definite_article
     if opens is None:
@@ -101,7 +101,8 @@ def _appositive(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
             site.lang.is_verb(t.text) or t.text in grammar.relatives for t in phrase.terms
         )
         is_in_commas = not grammar.aside or grammar.aside[1] == ","
-        if is_in_commas and (len(site.series) > 1 or "," in words or has_clause):
+        has_commas = len(site.series) > 1 or syntax.is_set_off(site.mention) or "," in words
+        if is_in_commas and (has_commas or has_clause):
             return None
         if following.tag in {"NOUN", "ADJ"} or not (grammar.aside or grammar.indefinite_article):
             return None

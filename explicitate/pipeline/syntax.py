@@ -60,6 +60,12 @@ def is_glued(mention: Mention) -> bool:
     return is_dotted or not _GLUE.isdisjoint(touching) or (is_cut and not mention.is_term)
 
 
+def is_set_off(mention: Mention) -> bool:
+    """Whether it is an aside itself: in apposition, or the one who is spoken to."""
+    _, before, after = with_quotes(mention)
+    return before.text == "," and (after is EDGE or after.text in STOPS)
+
+
 def is_attributive(mention: Mention, grammar: Grammar) -> bool:
     """As in "the Vell tram network", where a gloss would seem to describe the network."""
     noun = next(dropwhile(lambda token: token.tag == "ADJ", mention.right), EDGE)
