@@ -84,7 +84,7 @@ def parenthesis(mention: Mention) -> list[Token]:
 def appositive(mention: Mention) -> list[Token]:
     """The noun phrase that is set off after it, if there is one."""
     _, _, mark = with_quotes(mention)
-    if mark.text not in {",", "–"}:
+    if mark.text not in {",", "–", "—"}:
         return []
     rest = (token for token in mention.right if token.start >= mark.end)
     phrase = list(takewhile(lambda token: token.text not in STOPS, rest))
