@@ -68,7 +68,7 @@ class Findings:
             outcome = given(site.rule.gloss, "glossary")
         else:
             outcome = self._objection(site) or self.glosses[site]
-            if isinstance(outcome, Gloss) and not outcome.is_verbatim and is_said(site, outcome):
+            if isinstance(outcome, Gloss) and is_redundant(site, outcome):
                 outcome = SkipReason.ALREADY_EXPLAINED
         link = self.likeliest(site)
         is_linked = link and link.probability >= LIKELY
@@ -108,6 +108,13 @@ class Findings:
         if any(sense.outline for sense in named):
             return SkipReason.UNSURE
         return SkipReason.NO_EVIDENCE if named else SkipReason.NOT_FOUND
+
+
+def is_redundant(site: Site, gloss: Gloss) -> bool:
+    """Whether the text says it already, if only as an address does: "Vell, Poland"."""
+    is_address = site.series[:-1] == (site.span,) and site.mention.token(1).text == ","
+    is_located = is_address and site.series[-1].of(site.segment.translation) in gloss.text
+    return not gloss.is_verbatim and (is_located or is_said(site, gloss))
 
 
 def _listed(found: Candidates) -> str:
