@@ -12,7 +12,7 @@ from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import INLINE, EditType, Length, Placement, SkipReason, Style
 from explicitate.knowledge.entity import name_key
 from explicitate.llm.encoder import Encoder
-from explicitate.pipeline.findings import Findings, Verdict
+from explicitate.pipeline.findings import Findings, Verdict, is_redundant
 from explicitate.pipeline.fits import Fit, fits
 from explicitate.pipeline.gloss import NAMES, Gloss
 from explicitate.pipeline.reasons import unfamiliar
@@ -99,6 +99,16 @@ def _alike(verdicts: Sequence[Verdict]) -> list[Verdict]:
     ]
 
 
+def _inheriting(later: Verdict, first: Verdict) -> Verdict:
+    """A gloss that found no room passes to a later mention, unless that one is explained."""
+    site = replace(later.site, rule=first.site.rule)
+    is_told = isinstance(first.outcome, Gloss) and is_redundant(site, first.outcome)
+    if later.outcome is SkipReason.ALREADY_EXPLAINED or is_told:
+        return replace(first, site=site, outcome=SkipReason.ALREADY_EXPLAINED)
+    is_free = later.outcome is SkipReason.REPEAT and not site.obstacle
+    return replace(first, site=site) if is_free else later
+
+
 class _Placer:
     """Goes through a segment in order, and makes each edit that there is still room for."""
 
@@ -167,8 +177,7 @@ class _Placer:
     def _gloss(self, verdict: Verdict) -> SkipReason | None:
         site, owed = verdict.site, self._document.owed
         first = owed.get(name_key(site.name)) or owed.get(name_key(site.full_name or ""))
-        if first and verdict.outcome is SkipReason.REPEAT and not site.obstacle:
-            verdict = replace(first, site=replace(site, rule=first.site.rule))
+        verdict = _inheriting(verdict, first) if first else verdict
         topic = verdict.link.sense.entity.id if verdict.link else f"name {name_key(site.name)}"
         if isinstance(verdict.outcome, SkipReason):
             if verdict.outcome is SkipReason.ALREADY_EXPLAINED:

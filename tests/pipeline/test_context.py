@@ -2,6 +2,7 @@
 
 import pytest
 
+from explicitate import Locale, Segment
 from tests.world import PERSON, TERSE, ScriptedModel, document, entity, explicitator, reasons
 
 TOWNS = [entity(f"Q{n}", name, "town in France") for n, name in enumerate(["Orvanne", "Tarvon"], 1)]
@@ -75,3 +76,22 @@ def test_a_surname_repeats_the_full_name_and_is_not_its_namesake(home):
 def test_an_address_says_where_a_town_is(agent):
     result = agent.text("We left Brenac, France.")
     assert (result.edits, reasons(result)["Brenac"]) == ([], "already-explained")
+
+
+@pytest.mark.parametrize(
+    ("name", "later", "explained"),
+    [
+        ("Varnac", "Varnac", "the French painter Varnac"),
+        ("Odile Varnac", "Varnac", "the French painter Varnac"),
+        ("Brenac", "Brenac", "Brenac (city in France)"),
+    ],
+)
+def test_a_gloss_that_had_to_wait_is_not_added_again(agent, name, later, explained):
+    def run(texts):
+        budgets = zip(texts, [0, None, None], strict=True)
+        segments = [Segment(t, source_locale=Locale("fr"), doc="a", budget=n) for t, n in budgets]
+        return [result.text for result in agent.run(segments)]
+
+    once = run([f"We saw {name}.", f"We loved {later}.", f"We left {later}."])
+    assert once == [f"We saw {name}.", f"We loved {explained}.", f"We left {later}."]
+    assert run(once) == once
