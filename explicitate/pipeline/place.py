@@ -17,6 +17,7 @@ from explicitate.pipeline.fits import Fit, fits
 from explicitate.pipeline.gloss import NAMES, Gloss
 from explicitate.pipeline.reasons import unfamiliar
 from explicitate.pipeline.room import Room
+from explicitate.pipeline.site import Site
 from explicitate.pipeline.spot import Spotted
 from explicitate.pipeline.word import as_noun, shortened, typed
 
@@ -84,19 +85,13 @@ def _edit(verdict: Verdict, gloss: Gloss, fit: Fit | None) -> Edit:
     )
 
 
-def _alike(verdicts: Sequence[Verdict]) -> list[Verdict]:
+def _lists_with_gaps(verdicts: Sequence[Verdict]) -> set[tuple[Span, ...]]:
     """A list is glossed throughout or not at all."""
-    gaps = {
+    return {
         one.site.series
         for one in verdicts
         if one.site.is_listed and isinstance(one.outcome, SkipReason) and one.outcome not in _NO_GAP
     }
-    return [
-        replace(one, outcome=SkipReason.IN_LIST)
-        if one.site.series in gaps and isinstance(one.outcome, Gloss) and not one.site.is_required
-        else one
-        for one in verdicts
-    ]
 
 
 def _inheriting(later: Verdict, first: Verdict) -> Verdict:
@@ -117,7 +112,8 @@ class _Placer:
     ) -> None:
         self._spotted, self._findings, self._document = spotted, findings, spotted.document
         self._settings, self._encoder = settings, encoder
-        self._verdicts = _alike([findings.verdict(site) for site in spotted.sites])
+        self._verdicts = [findings.verdict(site) for site in spotted.sites]
+        self._bare_lists = _lists_with_gaps(self._verdicts)
         self._room = Room(spotted.segment, spotted.document, settings.max_words)
         self._edits: list[Edit] = []
         self._order = [*_INTEGRATED, *_ASIDES[:: -1 if self._suits_commas() else 1]]
@@ -152,8 +148,11 @@ class _Placer:
             )
             and any(edits_of(one, one.outcome, [*_INTEGRATED, Placement.APPOSITIVE]))
             for one in self._verdicts
-            if isinstance(one.outcome, Gloss)
+            if isinstance(one.outcome, Gloss) and not self._stays_bare(one.site)
         )
+
+    def _stays_bare(self, site: Site) -> bool:
+        return site.series in self._bare_lists and not site.is_required
 
     def _take(self, offer: Offer, *, is_required: bool = False) -> SkipReason | None:
         """Make the first of the edits that fits, or say why none does."""
@@ -184,6 +183,8 @@ class _Placer:
                 self._document.topics.add(topic)
             return verdict.outcome
         offer = Offer(site.span, self._alternatives(verdict, verdict.outcome), topic=topic)
+        if self._stays_bare(verdict.site):
+            offer = Offer(site.span, skip=SkipReason.IN_LIST, topic=topic)
         if reason := self._take(offer, is_required=verdict.site.is_required):
             owed[name_key(site.name)] = verdict
         elif first:
