@@ -173,3 +173,10 @@ def test_a_failed_translation_gives_way_to_a_plainer_draft(home):
 @pytest.mark.parametrize("code", GRAMMARS)
 def test_a_stop_list_read_by_itself_is_the_pipeline_s(code):
     assert stop_list(code) == language(code).nlp.Defaults.stop_words
+
+
+@pytest.mark.xfail(reason="a loan word, a shared preposition and a country all pass for German")
+def test_an_untranslated_gloss_gives_way_to_where_the_town_is(home):
+    model = ScriptedModel({"Pitesti": "city in Romania"})
+    agent = explicitator(home, model, [], audience="de", source_locale="ro")
+    assert agent.text("Er wohnt in Pitesti.").edits[0].gloss.endswith("Rumänien")

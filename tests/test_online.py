@@ -32,7 +32,7 @@ def agent(home, wiki, **settings):
 
 def test_offices_and_their_dates_give_the_gloss_and_stay_for_offline_use(home, wiki):
     edit = agent(home, wiki).text(TEXT).edits[0]
-    assert edit.text == "the former French Prime Minister Odile Varnac"
+    assert edit.text == "Odile Varnac, a former French Prime Minister,"
     assert (edit.evidence[0].source, edit.evidence[0].text) == (
         "wikidata",
         "former Prime Minister of France (2005–2007)",

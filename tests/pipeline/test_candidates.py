@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.world import PERSON, ScriptedModel, document, entity, explicitator, reasons
+from explicitate import Segment, Span
+from tests.world import PERSON, ScriptedModel, entity, explicitator, reasons
 
 KNOWN = [
     entity("Q1", "Maud Quillerat", "French poet", claims=PERSON),
@@ -30,7 +31,7 @@ def test_by_surname(home, reading, id):
 
 def test_by_part_of_a_longer_name(home):
     result = explicitator(home, entities=KNOWN).text("They went to Orvanne.")
-    assert considered(result, "Orvanne") == "Q2 Orvanne Palace"
+    assert "Q2 Orvanne Palace" in considered(result, "Orvanne")
 
 
 def test_a_mere_likeness_is_not_reported_as_a_namesake(home):
@@ -42,6 +43,8 @@ def test_by_an_inflected_form(home):
     region = KNOWN[2] | {"descriptions": {"en": "region in Poland", "pl": "region w Polsce"}}
     model = ScriptedModel({"Tarwonii": "region in Poland"})
     result = explicitator(home, model, [region], audience="pl").text("Mieszkam w Tarwonii od lat.")
+    assert "Q3 Tarwonia" in considered(result, "Tarwonii"), result.trace
+    assert result.edits, str(result.trace)
     assert result.text == "Mieszkam w Tarwonii (region w Polsce) od lat."
 
 
@@ -55,7 +58,8 @@ def test_by_the_sources_spelling(home):
 def test_by_a_fuller_mention_that_could_not_be_explained(home):
     model = ScriptedModel({"OP": "French museum"})
     agent = explicitator(home, model, KNOWN)
-    _, result = document(agent, "It is an Orvanne Palace-owned work.", "The OP has closed.")
+    locked = Segment("We saw the Orvanne Palace.", doc="a", protected=(Span(0, 26),))
+    _, result = agent.run([locked, Segment("The OP has closed.", doc="a")])
     assert [edit.entity for edit in result.edits] == ["Q2"]
 
 

@@ -1,8 +1,12 @@
 """A document's glosses depend on one another."""
 
+from dataclasses import replace
+
 import pytest
 
 from explicitate import Locale, Segment
+from explicitate.pipeline.spot import is_headline
+from tests import scores
 from tests.world import PERSON, TERSE, ScriptedModel, document, entity, explicitator, reasons
 
 TOWNS = [entity(f"Q{n}", name, "town in France") for n, name in enumerate(["Orvanne", "Tarvon"], 1)]
@@ -18,7 +22,12 @@ def texts(results):
     return [result.text for result in results]
 
 
-def test_a_name_in_a_headline_is_explained_in_the_body(agent):
+def test_a_name_left_alone_in_a_headline_is_explained_in_the_body(agent, monkeypatch):
+    def judge(site, link, distance, bias):
+        need = scores.need(site, link, distance, bias)
+        return replace(need, probability=0) if is_headline(site) else need
+
+    monkeypatch.setattr("explicitate.pipeline.need.judge", judge)
     headline, body = "Floods reach Brenac", "Water rose in Brenac on Monday."
     once = texts(document(agent, headline, body))
     assert once == [headline, "Water rose in Brenac (city in France) on Monday."]

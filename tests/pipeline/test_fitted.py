@@ -59,3 +59,11 @@ def test_what_the_text_explains_is_left_alone(home, text):
 def test_a_phrase_after_a_comma_need_not_be_an_explanation(home):
     result = explicitator(home).text("We reached Brenac, a day late.")
     assert reasons(result).get("Brenac") != "already-explained"
+
+
+def test_a_name_in_a_headline_is_explained_in_the_body(home):
+    agent = explicitator(home, ScriptedModel({"Aurillac": "town in France"}), [])
+    results = document(
+        agent, "Factory to move to Aurillac", "The factory will move to Aurillac, managers said."
+    )
+    assert list(map(explained, results)) == [[], ["Aurillac"]]

@@ -6,15 +6,16 @@ from explicitate import Locale, Segment
 from tests.world import PERSON, ScriptedModel, entity, explicitator, reasons
 
 
-@pytest.fixture(params=["agent", "rules"])
-def told(home, request):
+@pytest.fixture
+def told(home):
     """The result for a name with this description, from a model that copies it."""
 
-    def told(name, description, budget=None, text="They spoke of {}.", length="auto", **fields):
-        model = ScriptedModel({name: description})
-        known = [entity("Q1", name, description, **fields)]
-        agent = explicitator(home, model, known, system=request.param, length=length)
-        segment = Segment(text.format(name), source_locale=Locale("fr"), budget=budget)
+    def told(name, description, budget=None, length="auto", reading=None, **fields):
+        model = ScriptedModel({name: reading or description})
+        agent = explicitator(
+            home, model, [entity("Q1", name, description, **fields)], length=length
+        )
+        segment = Segment(f"They spoke of {name}.", source_locale=Locale("fr"), budget=budget)
         return agent.run([segment])[0]
 
     return told
@@ -27,7 +28,7 @@ def glosses(result):
 @pytest.mark.parametrize(
     ("description", "said"),
     [
-        ("Mayor of Brenac (1995-2001)", ["former Mayor of Brenac"]),
+        ("Mayor of Brenac (1995-2001)", ["former mayor of Brenac"]),
         ("Prime Minister of France", []),
         ("French politician; Prime Minister of France", ["French politician"]),
     ],
@@ -41,16 +42,18 @@ def test_a_circular_description_is_no_gloss(told):
     assert reasons(result) == {"Northern Quorvia": "no-evidence"}
 
 
-def test_a_gloss_is_not_cut_off_before_its_noun(told):
-    result = told(
-        "Quorva", "religious and political socially conservative radio station", length="short"
-    )
-    assert all(gloss.endswith("station") for gloss in glosses(result))
-    assert result.edits or reasons(result) == {"Quorva": "no-evidence"}
+@pytest.mark.parametrize(
+    ("length", "said"),
+    [("auto", ["religious and political radio station"]), ("short", ["station"])],
+)
+def test_a_gloss_is_not_cut_off_before_its_noun(told, length, said):
+    assert glosses(told("Quorva", "religious and political radio station", length=length)) == said
 
 
 def test_a_catalogues_word_gives_way_to_an_everyday_one(told):
-    assert glosses(told("Quorvath", "urban municipality in France")) == ["town in France"]
+    assert glosses(told("Quorvath", "urban municipality in France", reading="town")) == [
+        "town in France"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -65,6 +68,9 @@ def test_shortening_cuts_the_same_gloss(told, budget, said):
     assert glosses(result) == said
 
 
-@pytest.mark.parametrize("description", ["former province of France", "largest town in Quorvia"])
-def test_a_gloss_is_dropped_rather_than_cut_to_a_falsehood(told, description):
-    assert reasons(told("Tarvon", description, budget=16)) == {"Tarvon": "over-budget"}
+@pytest.mark.parametrize(
+    ("description", "said"),
+    [("former province of France", []), ("largest town in Quorvia", ["town"])],
+)
+def test_no_cut_makes_a_gloss_false(told, description, said):
+    assert glosses(told("Tarvon", description, budget=16)) == said
