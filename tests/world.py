@@ -63,6 +63,7 @@ TERSE = [
 ]
 
 READINGS = {
+    "Odile Varnac": "French painter",
     "Varnac": "French painter",
     "Odile Varnac": "French painter",
     "Vourze": "river in France",
