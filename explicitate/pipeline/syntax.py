@@ -39,9 +39,11 @@ def possessive_end(mention: Mention) -> int | None:
 
 def opens_sentence(mention: Mention, text: str) -> bool | None:
     """`None` where it may just as well begin the "he said" after a question or a cry."""
-    word = next((token for token in mention.left if token.text.isalnum()), None)
-    marks = text[word.end : with_quotes(mention)[0].start] if word else ""
-    if word is None or marks.count("\n") > 1:
+    # From the text, since a passage may begin within a long sentence.
+    start = with_quotes(mention)[0].start
+    word_end = next((at for at in range(start, 0, -1) if text[at - 1].isalnum()), 0)
+    marks = text[word_end:start]
+    if not word_end or marks.count("\n") > 1:
         return True
     if "," in marks or not any(stop in marks for stop in ".!?"):
         return False

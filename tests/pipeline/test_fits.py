@@ -66,3 +66,9 @@ def test_an_ordinal_takes_the_definite_article(home):
 def test_a_gloss_with_a_comma_is_not_set_off_by_commas(home):
     result = explicitator(home).text("Brenac was taken.")
     assert result.text == "Brenac (capital of Haute-Vourze, France) was taken."
+
+
+def test_a_passage_that_begins_within_a_sentence_does_not_open_one(home):
+    head = "so " * 198 + "said "
+    result = explicitator(home, entities=TERSE).text(f"{head}Odile Varnac to us.")
+    assert result.text == f"{head}the French painter Odile Varnac to us."
