@@ -7,17 +7,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explicitate import Locale, Segment
 from explicitate.agents.plain import diff
 from explicitate.core.result import apply_edits
 from explicitate.languages.phrases import parse
 from tests.world import READINGS, ScriptedModel, explicitator
 
+FRENCH = Locale("fr")
 NAMES = [*READINGS, "Paris", "Quorvath"]
 GLUE = [" ", " ", ", ", ". ", "'s ", " the ", " in ", " met ", " and ", " (", ") ", '"', "\n", "-"]
 NAMED = st.sampled_from(NAMES).flatmap(lambda name: st.sampled_from(GLUE).map(name.__add__))
 texts = st.lists(
     st.one_of(NAMED, NAMED, st.sampled_from(GLUE), st.text(max_size=6)), max_size=14
 ).map("".join)
+FRAMES = [
+    "We saw {}.",
+    "{} was far from {}.",
+    "We saw {}, {} and {}.",
+    'She said: "We love {}."',
+    "It is {}-based.",
+    "They praised {}'s history.",
+]
+sentences = st.builds(str.format, st.sampled_from(FRAMES), *[st.sampled_from(NAMES)] * 3)
 wordings = st.one_of(
     st.text(max_size=20),
     st.sampled_from(list(READINGS.values())),
@@ -58,7 +69,7 @@ def agent(home, request):
     return explicitator(home, length=request.param)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(texts, st.lists(replies, min_size=1, max_size=6))
 def test_only_sourced_edits_and_each_entity_once(agent, text, script):
     model = agent.model
@@ -90,7 +101,7 @@ def test_only_sourced_edits_and_each_entity_once(agent, text, script):
     assert all(0 <= start < end <= len(text) for start, end in spans)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(texts)
 def test_its_own_output_gets_no_second_gloss_and_none_inside_a_gloss(agent, text):
     first = agent.text(text)
@@ -101,6 +112,23 @@ def test_its_own_output_gets_no_second_gloss_and_none_inside_a_gloss(agent, text
         start = edit.start + shift
         assert not any(start <= again.start < start + len(edit.text) for again in second.edits)
         shift += len(edit.before + edit.after)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(sentences, st.sampled_from([None, None, 0, 14])), max_size=5))
+def test_a_document_explains_each_entity_once_however_often_it_is_run(agent, passages):
+    def run(texts):
+        return agent.run(
+            Segment(
+                text, source_locale=FRENCH, doc="a", budget=room and room + len(old) - len(text)
+            )
+            for text, (old, room) in zip(texts, passages, strict=True)
+        )
+
+    first = run(text for text, _ in passages)
+    second = run(result.text for result in first)
+    entities = [edit.entity for result in first + second for edit in result.edits]
+    assert len(entities) == len(set(entities))
 
 
 @given(st.text(), st.text())

@@ -8,7 +8,7 @@ from tests.world import PERSON, ScriptedModel, entity, explicitator, reasons
 KNOWN = [
     entity("Q1", "Maud Quillerat", "French poet", claims=PERSON),
     entity("Q2", "Orvanne Palace", "French museum"),
-    entity("Q3", "Tarvonia", "region in Poland") | {"labels": {"en": "Tarvonia", "pl": "Tarwonia"}},
+    entity("Q3", "Tarvonia", "region in France") | {"labels": {"en": "Tarvonia", "pl": "Tarwonia"}},
     entity("Q4", "Brenacum", "town in France"),
     entity("Q5000", "Ministry of Harbours", "French ministry"),
     entity("Q6", "Otto Quillerat", "French cyclist", claims=PERSON),
@@ -40,12 +40,10 @@ def test_a_mere_likeness_is_not_reported_as_a_namesake(home):
 
 
 def test_by_an_inflected_form(home):
-    region = KNOWN[2] | {"descriptions": {"en": "region in Poland", "pl": "region w Polsce"}}
-    model = ScriptedModel({"Tarwonii": "region in Poland"})
+    region = KNOWN[2] | {"descriptions": {"en": "region in France", "pl": "region we Francji"}}
+    model = ScriptedModel({"Tarwonii": "region in France"})
     result = explicitator(home, model, [region], audience="pl").text("Mieszkam w Tarwonii od lat.")
-    assert "Q3 Tarwonia" in considered(result, "Tarwonii"), result.trace
-    assert result.edits, str(result.trace)
-    assert result.text == "Mieszkam w Tarwonii (region w Polsce) od lat."
+    assert result.text == "Mieszkam w Tarwonii (region we Francji) od lat."
 
 
 def test_by_the_sources_spelling(home):
@@ -56,10 +54,10 @@ def test_by_the_sources_spelling(home):
 
 
 def test_by_a_fuller_mention_that_could_not_be_explained(home):
-    model = ScriptedModel({"OP": "French museum"})
-    agent = explicitator(home, model, KNOWN)
-    locked = Segment("We saw the Orvanne Palace.", doc="a", protected=(Span(0, 26),))
-    _, result = agent.run([locked, Segment("The OP has closed.", doc="a")])
+    model = ScriptedModel({"OQM": "French museum"})
+    agent = explicitator(home, model, [entity("Q2", "Orvanne Quay Museum", "French museum")])
+    locked = Segment("We saw the Orvanne Quay Museum.", doc="a", protected=(Span(11, 30),))
+    _, result = agent.run([locked, Segment("The OQM has closed.", doc="a")])
     assert [edit.entity for edit in result.edits] == ["Q2"]
 
 

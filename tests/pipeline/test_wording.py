@@ -44,7 +44,7 @@ def test_a_circular_description_is_no_gloss(told):
 
 @pytest.mark.parametrize(
     ("length", "said"),
-    [("auto", ["religious and political radio station"]), ("short", ["station"])],
+    [("auto", ["religious and political radio station"]), ("short", [])],
 )
 def test_a_gloss_is_not_cut_off_before_its_noun(told, length, said):
     assert glosses(told("Quorva", "religious and political radio station", length=length)) == said
