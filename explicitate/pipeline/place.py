@@ -104,6 +104,19 @@ def _inheriting(later: Verdict, first: Verdict) -> Verdict:
     return replace(first, site=site) if is_free else later
 
 
+def _topic(name: str) -> str:
+    return f"name {name_key(name)}"
+
+
+def _other_topics(verdict: Verdict) -> set[str]:
+    """What the text explains is never linked, so it is known only by one of its names."""
+    if verdict.link is None:
+        return set()
+    sense = verdict.link.sense
+    surnames = verdict.site.name.split()[-1:] if sense.is_person else []
+    return set(map(_topic, [*sense.entity.names(), *surnames]))
+
+
 class _Placer:
     """Goes through a segment in order, and makes each edit that there is still room for."""
 
@@ -177,11 +190,13 @@ class _Placer:
         site, owed = verdict.site, self._document.owed
         first = owed.get(name_key(site.name)) or owed.get(name_key(site.full_name or ""))
         verdict = _inheriting(verdict, first) if first else verdict
-        topic = verdict.link.sense.entity.id if verdict.link else f"name {name_key(site.name)}"
+        topic = verdict.link.sense.entity.id if verdict.link else _topic(site.name)
         if isinstance(verdict.outcome, SkipReason):
             if verdict.outcome is SkipReason.ALREADY_EXPLAINED:
                 self._document.topics.add(topic)
             return verdict.outcome
+        if not site.is_required and not self._document.topics.isdisjoint(_other_topics(verdict)):
+            return SkipReason.REPEAT
         offer = Offer(site.span, self._alternatives(verdict, verdict.outcome), topic=topic)
         if self._stays_bare(verdict.site):
             offer = Offer(site.span, skip=SkipReason.IN_LIST, topic=topic)

@@ -104,3 +104,14 @@ def test_a_gloss_that_had_to_wait_is_not_added_again(agent, name, later, explain
     once = run([f"We saw {name}.", f"We loved {later}.", f"We left {later}."])
     assert once == [f"We saw {name}.", f"We loved {explained}.", f"We left {later}."]
     assert run(once) == once
+
+
+@pytest.mark.parametrize(
+    ("first", "later"), [("Varnac", "Odile Varnac"), ("the UMRF", "the Union of Rural Doctors")]
+)
+def test_what_is_explained_under_one_name_is_not_explained_under_another(home, first, later):
+    model = ScriptedModel({"Union of Rural Doctors": "French trade union"})
+    agent = explicitator(home, model, TERSE)
+    once = document(agent, f"We wrote to {first}.", f"We thanked {later}.")
+    assert [len(result.edits) for result in once] == [1, 0]
+    assert texts(document(agent, *texts(once))) == texts(once)
