@@ -93,3 +93,9 @@ def test_a_footnote_is_not_added_again_by_a_second_run(run, name):
     once, _ = run(name, "We met Odile Varnac. She spoke.\n", length="long")
     assert "She painted harbours" in once
     assert run(name, once, length="long")[0] == once
+
+
+def test_a_note_mark_is_no_part_of_the_name_before_it(run):
+    content = '<p>We reached Brenac{}<a epub:type="noteref" href="#n"><sup>1</sup></a> late.</p>'
+    output, _ = run("a.html", content.format(""))
+    assert output == content.format(" (capital of Haute-Vourze, France)")
