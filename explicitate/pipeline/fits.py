@@ -56,7 +56,7 @@ def _head_noun(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
 def _premodifier(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
     """As in "the French painter X"."""
     grammar, phrase = site.lang.grammar, parse(gloss.text, site.lang.code)
-    span, previous, _ = syntax.with_quotes(site.mention)
+    text, (_, previous, _) = site.segment.translation, syntax.with_quotes(site.mention)
     if not grammar.definite_article or gloss.type not in {EditType.DESCRIPTION, EditType.HYPERNYM}:
         return None
     is_simple = (
@@ -73,17 +73,16 @@ def _premodifier(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
         return None
     if gloss.is_verbatim and not phrase.terms[0].is_content:
         return None
-    # "By the Frenchman, X": the name is itself in apposition.
-    is_apposed = previous.text == "," and any(t.tag == "DET" for t in site.mention.left[:4])
     is_bound = (
         previous.tag in syntax.NOMINAL | {"DET", "PRON", "X"} or previous.text in grammar.naming
     )
-    if is_apposed or is_bound or site.is_listed or syntax.is_attributive(site.mention, grammar):
+    if is_bound or site.is_listed or syntax.is_set_off(site.mention):
         return None
-    gap = site.segment.translation[previous.end : span.start]
-    is_first = not any(token.text.isalnum() for token in site.mention.left)
-    opens = is_first or previous.text in ".!?" or gap.count("\n") > 1
-    article = grammar.definite_article
+    if syntax.is_attributive(site.mention, grammar):
+        return None
+    opens, article = syntax.opens_sentence(site.mention, text), grammar.definite_article
+    if opens is None:
+        return None
     return f"{article.capitalize() if opens else article} {gloss.text} ", ""
 
 
@@ -102,7 +101,8 @@ def _appositive(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
             site.lang.is_verb(t.text) or t.text in grammar.relatives for t in phrase.terms
         )
         is_in_commas = not grammar.aside or grammar.aside[1] == ","
-        if is_in_commas and (len(site.series) > 1 or "," in words or has_clause):
+        has_commas = len(site.series) > 1 or syntax.is_set_off(site.mention) or "," in words
+        if is_in_commas and (has_commas or has_clause):
             return None
         if following.tag in {"NOUN", "ADJ"} or not (grammar.aside or grammar.indefinite_article):
             return None

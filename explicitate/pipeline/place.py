@@ -12,11 +12,12 @@ from explicitate.core.settings import Settings
 from explicitate.core.taxonomy import INLINE, EditType, Length, Placement, SkipReason, Style
 from explicitate.knowledge.entity import name_key
 from explicitate.llm.encoder import Encoder
-from explicitate.pipeline.findings import Findings, Verdict
+from explicitate.pipeline.findings import Findings, Verdict, is_redundant
 from explicitate.pipeline.fits import Fit, fits
 from explicitate.pipeline.gloss import NAMES, Gloss
 from explicitate.pipeline.reasons import unfamiliar
 from explicitate.pipeline.room import Room
+from explicitate.pipeline.site import Site
 from explicitate.pipeline.spot import Spotted
 from explicitate.pipeline.word import as_noun, shortened, typed
 
@@ -84,19 +85,36 @@ def _edit(verdict: Verdict, gloss: Gloss, fit: Fit | None) -> Edit:
     )
 
 
-def _alike(verdicts: Sequence[Verdict]) -> list[Verdict]:
+def _lists_with_gaps(verdicts: Sequence[Verdict]) -> set[tuple[Span, ...]]:
     """A list is glossed throughout or not at all."""
-    gaps = {
+    return {
         one.site.series
         for one in verdicts
         if one.site.is_listed and isinstance(one.outcome, SkipReason) and one.outcome not in _NO_GAP
     }
-    return [
-        replace(one, outcome=SkipReason.IN_LIST)
-        if one.site.series in gaps and isinstance(one.outcome, Gloss) and not one.site.is_required
-        else one
-        for one in verdicts
-    ]
+
+
+def _inheriting(later: Verdict, first: Verdict) -> Verdict:
+    """A gloss that found no room passes to a later mention, unless that one is explained."""
+    site = replace(later.site, rule=first.site.rule)
+    is_told = isinstance(first.outcome, Gloss) and is_redundant(site, first.outcome)
+    if later.outcome is SkipReason.ALREADY_EXPLAINED or is_told:
+        return replace(first, site=site, outcome=SkipReason.ALREADY_EXPLAINED)
+    is_free = later.outcome is SkipReason.REPEAT and not site.obstacle
+    return replace(first, site=site) if is_free else later
+
+
+def _topic(name: str) -> str:
+    return f"name {name_key(name)}"
+
+
+def _other_topics(verdict: Verdict) -> set[str]:
+    """What the text explains is never linked, so it is known only by one of its names."""
+    if verdict.link is None:
+        return set()
+    sense = verdict.link.sense
+    surnames = verdict.site.name.split()[-1:] if sense.is_person else []
+    return set(map(_topic, [*sense.entity.names(), *surnames]))
 
 
 class _Placer:
@@ -107,7 +125,8 @@ class _Placer:
     ) -> None:
         self._spotted, self._findings, self._document = spotted, findings, spotted.document
         self._settings, self._encoder = settings, encoder
-        self._verdicts = _alike([findings.verdict(site) for site in spotted.sites])
+        self._verdicts = [findings.verdict(site) for site in spotted.sites]
+        self._bare_lists = _lists_with_gaps(self._verdicts)
         self._room = Room(spotted.segment, spotted.document, settings.max_words)
         self._edits: list[Edit] = []
         self._order = [*_INTEGRATED, *_ASIDES[:: -1 if self._suits_commas() else 1]]
@@ -142,8 +161,11 @@ class _Placer:
             )
             and any(edits_of(one, one.outcome, [*_INTEGRATED, Placement.APPOSITIVE]))
             for one in self._verdicts
-            if isinstance(one.outcome, Gloss)
+            if isinstance(one.outcome, Gloss) and not self._stays_bare(one.site)
         )
+
+    def _stays_bare(self, site: Site) -> bool:
+        return site.series in self._bare_lists and not site.is_required
 
     def _take(self, offer: Offer, *, is_required: bool = False) -> SkipReason | None:
         """Make the first of the edits that fits, or say why none does."""
@@ -167,14 +189,17 @@ class _Placer:
     def _gloss(self, verdict: Verdict) -> SkipReason | None:
         site, owed = verdict.site, self._document.owed
         first = owed.get(name_key(site.name)) or owed.get(name_key(site.full_name or ""))
-        if first and verdict.outcome is SkipReason.REPEAT and not site.obstacle:
-            verdict = replace(first, site=replace(site, rule=first.site.rule))
-        topic = verdict.link.sense.entity.id if verdict.link else f"name {name_key(site.name)}"
+        verdict = _inheriting(verdict, first) if first else verdict
+        topic = verdict.link.sense.entity.id if verdict.link else _topic(site.name)
         if isinstance(verdict.outcome, SkipReason):
             if verdict.outcome is SkipReason.ALREADY_EXPLAINED:
                 self._document.topics.add(topic)
             return verdict.outcome
+        if not site.is_required and not self._document.topics.isdisjoint(_other_topics(verdict)):
+            return SkipReason.REPEAT
         offer = Offer(site.span, self._alternatives(verdict, verdict.outcome), topic=topic)
+        if self._stays_bare(verdict.site):
+            offer = Offer(site.span, skip=SkipReason.IN_LIST, topic=topic)
         if reason := self._take(offer, is_required=verdict.site.is_required):
             owed[name_key(site.name)] = verdict
         elif first:

@@ -1,5 +1,6 @@
 """How a mention stands in its sentence, from its neighbours' parts of speech."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
@@ -15,6 +16,7 @@ NOMINAL = words("NOUN PROPN ADJ NUM")
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»", "„": "“”", "「": "」", "《": "》"}
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 _APOSTROPHES = words("' ’")
+_QUOTED_CRY = re.compile(r"[!?][\"”’'»)]")
 _GLUE = words("- ‐ ‑ – / + @ _ = # & \\")
 
 
@@ -35,6 +37,19 @@ def possessive_end(mention: Mention) -> int | None:
     return ending.end if ending.text == "s" else mark.end if mention.text.endswith("s") else None
 
 
+def opens_sentence(mention: Mention, text: str) -> bool | None:
+    """`None` where it may just as well begin the "he said" after a question or a cry."""
+    # From the text, since a passage may begin within a long sentence.
+    start = with_quotes(mention)[0].start
+    word_end = next((at for at in range(start, 0, -1) if text[at - 1].isalnum()), 0)
+    marks = text[word_end:start]
+    if not word_end or marks.count("\n") > 1:
+        return True
+    if "," in marks or not any(stop in marks for stop in ".!?"):
+        return False
+    return None if _QUOTED_CRY.search(marks) else True
+
+
 def is_glued(mention: Mention) -> bool:
     """Whether any gloss would split a compound, an address or a longer name."""
     span, before, after = with_quotes(mention)
@@ -45,6 +60,12 @@ def is_glued(mention: Mention) -> bool:
     is_dotted &= mention.token(2).text.isalnum()
     is_cut = after.tag == "PROPN" and after.start == span.end + 1 and span == mention.span
     return is_dotted or not _GLUE.isdisjoint(touching) or (is_cut and not mention.is_term)
+
+
+def is_set_off(mention: Mention) -> bool:
+    """Whether it is an aside itself: in apposition, or the one who is spoken to."""
+    _, before, after = with_quotes(mention)
+    return before.text == "," and (after is EDGE or after.text in STOPS)
 
 
 def is_attributive(mention: Mention, grammar: Grammar) -> bool:
@@ -65,7 +86,7 @@ def parenthesis(mention: Mention) -> list[Token]:
 def appositive(mention: Mention) -> list[Token]:
     """The noun phrase that is set off after it, if there is one."""
     _, _, mark = with_quotes(mention)
-    if mark.text not in {",", "–"}:
+    if mark.text not in {",", "–", "—"}:
         return []
     rest = (token for token in mention.right if token.start >= mark.end)
     phrase = list(takewhile(lambda token: token.text not in STOPS, rest))

@@ -45,21 +45,22 @@ def test_a_cue_without_time_passes_its_gloss_to_a_later_mention(run):
         "1\n00:00:00,000 --> 00:00:00,700\nWe met Varnac.\n\n2\n00:00:01,000 --> 00:00:06,000\n"
     )
     output, summary = run("a.srt", content + "We loved Varnac.\n")
-    assert output == content + "We loved the French painter Varnac.\n"
+    assert output == content + "We loved the French painter\nand engraver Varnac.\n"
     assert summary.skipped == {SkipReason.OVER_BUDGET: 1}
 
 
 @pytest.mark.parametrize("reply", ["Sure! Here it is: a painter.", "<think>A painter?</think>"])
 def test_a_preamble_or_reasoning_never_lands_in_the_text(run, reply):
-    content = srt("We met Odile Varnac.")
+    content = srt("We met Odile Varnac.", "We left Quorvath.")
     output, summary = run("a.srt", content, ScriptedModel(reply=lambda _: reply))
-    assert (output, summary.complete) == (content, False)
+    assert output == content.replace("Odile", "the French painter\nand engraver Odile")
+    assert not summary.complete
 
 
 def test_links_survive_and_offsets_hold_after_chinese_and_emoji(run):
     content = "👩‍🎨 𠮷野家! We met [*Varnac*](https://example.org/Varnac).\n"
     output, _ = run("a.md", content)
-    assert output == content.replace("[*", "the French painter [*")
+    assert output == content.replace("[*", "the French painter and engraver [*")
 
 
 @pytest.mark.parametrize("replace", [False, True])
@@ -92,3 +93,9 @@ def test_a_footnote_is_not_added_again_by_a_second_run(run, name):
     once, _ = run(name, "We met Odile Varnac. She spoke.\n", length="long")
     assert "She painted harbours" in once
     assert run(name, once, length="long")[0] == once
+
+
+def test_a_note_mark_is_no_part_of_the_name_before_it(run):
+    content = '<p>We reached Brenac{}<a epub:type="noteref" href="#n"><sup>1</sup></a> late.</p>'
+    output, _ = run("a.html", content.format(""))
+    assert output == content.format(" (capital of Haute-Vourze, France)")
