@@ -14,8 +14,8 @@ from typing import Any
 from unittest.mock import patch
 
 from explicitate import Explicitator
-from explicitate.llm.lazy import LazyModel
 from explicitate.core.settings import Settings
+from explicitate.llm.lazy import LazyModel
 from explicitate.pipeline import findings
 from fitting.corpus import is_held_out
 

@@ -24,7 +24,8 @@ class Example:
 
     @property
     def referents(self) -> frozenset[str]:
-        return self.mark.entities if self.mark else frozenset()
+        """An entry on a story's own character is about the story, and no gloss within it."""
+        return self.mark.entities if self.mark and self.mark.need != "fiction" else frozenset()
 
     @property
     def has_known_referent(self) -> bool:

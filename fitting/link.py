@@ -2,14 +2,13 @@
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from explicitate.agents.explicitator.reading import read
 from explicitate.llm.encoder import Encoder
-from explicitate.llm.heads import Head
 from explicitate.llm.protocol import LanguageModel
 from explicitate.pipeline import link
 from explicitate.pipeline.candidates import Candidates, with_proposals
@@ -17,7 +16,12 @@ from explicitate.pipeline.need import WANTED
 from explicitate.pipeline.site import Site
 from fitting.examples import Example
 from fitting.folds import Folds
+from fitting.training import Recipe, train
 
+_RECIPES = {
+    "prior": Recipe(hidden=(32,), epochs=8, batch=512, rate=5e-3, dropout=0),
+    "link": Recipe(hidden=(48,), epochs=25, rate=5e-3, decay=0.5, dropout=0),
+}
 _PERCENT_READ = {"readers": 100, "linking": 8}
 
 
@@ -41,7 +45,7 @@ def worth_reading(examples: Sequence[Example], needs: Mapping[Example, float]) -
         for one in examples
         if one.site.is_open
         and one.has_known_referent
-        and needs.get(one, not one.site.mention.is_term) >= WANTED / 2
+        and needs.get(one, not one.site.mention.is_term) >= 0.6 * WANTED
         and zlib.crc32(f"read {one.site.segment.doc}".encode()) % 100
         < _PERCENT_READ.get(one.corpus.name, 15)
     ]
@@ -81,18 +85,9 @@ def _variants(
 def _fit(name: str, rows: Sequence[tuple[link.Signals, bool, int]], folds: Folds) -> None:
     signals, right, own = zip(*rows, strict=True)
     inputs, labels = np.array([list(row.values()) for row in signals], float), np.array(right, int)
-    odds = folds.fit(name, inputs, labels, own, _regression)[:, 1]
+    odds = folds.fit(name, inputs, labels, own, partial(train, recipe=_RECIPES[name]))[:, 1]
     kept = odds >= link.LIKELY
     print(
         f"{name}: of {len(rows):,} candidates, AUC {roc_auc_score(labels, odds):.3f}; at the "
         f"threshold, precision {labels[kept].mean():.3f}, recall {kept[labels == 1].mean():.3f}"
     )
-
-
-def _regression(inputs: np.ndarray, labels: np.ndarray) -> Head:
-    """Linear, so that it cannot tell an entry's source by the value that stands for "unknown"."""
-    mean, scale = inputs.mean(0), inputs.std(0).clip(min=0.01)
-    fitted = LogisticRegression(C=0.3, max_iter=1000).fit((inputs - mean) / scale, labels)
-    weight = fitted.coef_[0] / scale
-    bias = fitted.intercept_[0] - mean @ weight
-    return Head([(np.float32(np.c_[0 * weight, weight]), np.float32([0, bias]))])

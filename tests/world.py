@@ -65,7 +65,6 @@ TERSE = [
 READINGS = {
     "Odile Varnac": "French painter",
     "Varnac": "French painter",
-    "Odile Varnac": "French painter",
     "Vourze": "river in France",
     "Brenac": "city in France",
     "Haute-Vourze": "department in France",
@@ -126,7 +125,7 @@ class ScriptedModel:
             name = re.search('What is "(.*)" here', question)[1]
             reading = self.readings.get(name, "thing")
             return json.dumps({"name": self.full_names.get(name, name), "is": reading})
-        name, entry = re.search(r'^"(.*?)": (.*)', question, re.MULTILINE).groups()
+        name, entry = re.search(r'^Entry for "(.*?)": (.*)', question, re.MULTILINE).groups()
         texts = entry.split("; ")
         described = next((text for text in texts if not text.split()[-1].istitle()), texts[-1])
         return json.dumps({"gloss": self.glosses.get(name, described)})

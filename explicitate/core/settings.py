@@ -85,6 +85,8 @@ class Settings(BaseSettings):
     characters_per_second: float = Field(default=21, gt=0)
     line_length: int = Field(default=42, ge=1)
     lines: int = Field(default=2, ge=1)
+    tool_steps: int = Field(default=2, ge=0, le=8)
+    """Further look-ups that the model may ask for, for a name in doubt."""
     aligner: str = DEFAULT_ALIGNER
     spacy_pipeline: str | None = None
     """For PragExTra's filter in `mine`."""

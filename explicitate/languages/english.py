@@ -85,7 +85,8 @@ peruvian:PE polish:PL portuguese:PT qatari:QA romanian:RO russian:RU rwandan:RW 
 saudi:SA senegalese:SN serbian:RS singaporean:SG slovak:SK slovenian:SI slovene:SI somali:SO
 spanish:ES sudanese:SD swedish:SE swiss:CH syrian:SY taiwanese:TW tanzanian:TZ thai:TH tunisian:TN
 turkish:TR turkey:TR ugandan:UG ukrainian:UA uruguayan:UY uzbek:UZ venezuelan:VE vietnamese:VN
-yemeni:YE zambian:ZM zimbabwean:ZW
+yemeni:YE zambian:ZM zimbabwean:ZW korean:KR korea:KR south_korean:KR north_korean:KP
+south_african:ZA sri_lankan:LK costa_rican:CR puerto_rican:PR
 """
 
 ENGLISH = Grammar(
@@ -178,7 +179,7 @@ ENGLISH = Grammar(
         "movie": "film",
     },
     former="former",
-    demonyms=dict(pair.split(":") for pair in _DEMONYMS.split()),
+    demonyms=dict(pair.replace("_", " ").split(":") for pair in _DEMONYMS.split()),
     pronouns=words("he she"),
     here=phrases("in this country, in our country, in this city"),
     years={"last year": -1, "this year": 0, "next year": 1},

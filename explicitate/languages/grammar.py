@@ -47,7 +47,7 @@ class Grammar:
     """Mends the adjectives of a noun phrase that has no article."""
     is_participle: Callable[[str], bool] = lambda word: False
     is_adverb: Callable[[str], bool] = lambda word: False
-    is_proper_adjective: Callable[[str], bool] = lambda word: True
+    is_proper_adjective: Callable[[str], bool] = lambda word: False
     """Whether a word that the dictionary has in lower case should keep its capital."""
     naming: frozenset[str] = frozenset()
     """After these, a name is quoted rather than used: "called X"."""

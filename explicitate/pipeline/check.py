@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from os.path import commonprefix
 
 from explicitate.core.taxonomy import EditType
 from explicitate.knowledge.entity import name_key
@@ -97,8 +96,8 @@ def is_among(term: Term, keys: Collection[str]) -> bool:
     """Whether the word is one of these, or of one family with it: "honouring" and "honor"."""
     if term.key in keys or term.is_country or not term.key.isalpha():
         return term.key in keys
-    roots = ((len(commonprefix([term.key, key])), max(len(term.key), len(key))) for key in keys)
-    return any(root >= _ROOT and length - root <= _ENDING for root, length in roots)
+    roots = ((key, max(len(term.key), len(key), _ROOT + _ENDING) - _ENDING) for key in keys)
+    return any(term.key[:size] == key[:size] for key, size in roots)
 
 
 def _as_name(text: str, sense: Sense, site: Site) -> Gloss | None:
@@ -142,7 +141,7 @@ def _supporting(phrase: Phrase, sense: Sense) -> list[Fact]:
 
 def _check_core(phrase: Phrase, sense: Sense) -> None:
     """A "player of a Spanish club" is no club, and a former province is no province."""
-    facts = [fact for fact in sense.facts if fact.kind is not Kind.PLACE]
+    facts = sense.descriptions + ([] if sense.is_person else sense.of_kind(Kind.NAME))
     cores = {term.key for fact in facts for term in fact.phrase.core}
     if not phrase.heads or not all(is_among(head, cores) for head in phrase.heads):
         raise RejectedError("its noun is not what the entry says it is")

@@ -8,7 +8,7 @@ from explicitate.core.taxonomy import SkipReason
 from explicitate.pipeline.candidates import Candidates
 from explicitate.pipeline.check import is_described, is_said
 from explicitate.pipeline.gloss import Gloss
-from explicitate.pipeline.link import CERTAIN, LIKELY, Link, Reading
+from explicitate.pipeline.link import LIKELY, Link, Reading, is_certain
 from explicitate.pipeline.need import WANTED, Need
 from explicitate.pipeline.site import Site
 from explicitate.pipeline.spot import Spotted
@@ -51,12 +51,8 @@ class Findings:
 
     def to_read(self) -> list[Site]:
         """The sites that may well want a gloss, and whose link leaves doubt."""
-        return [
-            site
-            for site, own in self.links.items()
-            if self.needs[site].probability >= WANTED
-            and not (own and own[0].probability >= CERTAIN)
-        ]
+        wanted = [site for site in self.links if self.needs[site].probability >= WANTED]
+        return [site for site in wanted if not is_certain(self.links[site])]
 
     def to_word(self) -> dict[Site, Sense]:
         """The sites that nothing but a wording is missing for."""
@@ -105,7 +101,7 @@ class Findings:
         if site in self.readings and self.readings[site] is None:
             return SkipReason.MODEL_FAILED
         named = [sense for sense in found.senses if sense.entity.id in found.named]
-        if any(sense.outline for sense in named):
+        if any(sense.outline for sense in named) or (link and link.probability > 1 - LIKELY):
             return SkipReason.UNSURE
         return SkipReason.NO_EVIDENCE if named else SkipReason.NOT_FOUND
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explicitate.core.result import Evidence
 from explicitate.core.taxonomy import EditType, Length
 
-MAX_WORDS = {Length.SHORT: 2, Length.AUTO: 8, Length.MID: 12, Length.LONG: 12}
+MAX_WORDS = {Length.SHORT: 2, Length.AUTO: 10, Length.MID: 12, Length.LONG: 12}
 
 # The types that a gloss on a name or a term can have.
 GLOSS_TYPES = frozenset(kind for kind in EditType if kind.startswith(("ENT-", "SYS-"))) | {

@@ -26,7 +26,7 @@ from explicitate.tools.spot import is_acronym
 
 LIKELY = 0.75
 """From this probability up, a link may become a gloss."""
-CERTAIN = 0.95
+CERTAIN = 0.9
 """From this prior up, a reading is not worth the model's time."""
 
 Signals = dict[str, float]
@@ -62,6 +62,12 @@ def link(
     return links
 
 
+def is_certain(links: Sequence[Link]) -> bool:
+    """Whether the first is right, and no other."""
+    first, second, *_ = [*(link.probability for link in links), 0, 0]
+    return first * (1 - second) >= CERTAIN
+
+
 def scores(head: str, rows: Sequence[Signals]) -> list[float]:
     """The log-odds of each row."""
     return [float(yes - no) for no, yes in HEADS[head]([list(row.values()) for row in rows])]
@@ -92,7 +98,8 @@ def prior_signals(
         for sense in described(candidates)
     ]
     # A weak match counts for less beside a strong one.
-    best = {name: max((row[name] for row in rows), default=0) for name in ("exact", "affinity")}
+    leading = ("exact", "affinity", "matching fame")
+    best = {name: max((row[name] for row in rows), default=0) for name in leading}
     namesakes = math.log1p(sum(row["exact"] for row in rows))
     return [
         row | {f"{n} lead": row[n] - top for n, top in best.items()} | {"namesakes": namesakes}
@@ -109,27 +116,29 @@ def reading_signals(
 ) -> list[Signals]:
     read, said = vectors[reading.description], parse(reading.description, "en")
     is_new = name_key(reading.name) != name_key(site.name)
+    senses, odds = described(candidates), np.array(scores("prior", priors))
+    kinds = np.array([_projected(vectors[sense.outline]) for sense in senses])
     rows = []
-    for sense, prior, odds in zip(
-        described(candidates), priors, scores("prior", priors), strict=True
-    ):
-        entry, stated = vectors[sense.outline], _stated(sense)
-        likeness = _likeness(reading.name, sense.entity.names())
-        rows.append(
-            {
-                "prior": max(odds, -4),
-                "proposed": is_new and likeness == 1,
-                "only proposed": is_new and likeness == 1 and not (prior["exact"] or prior["part"]),
-                "proposed likeness": is_new * (likeness - 0.7),
-                "same noun": any(head.key in stated for head in said.heads),
-                "same words": len(said.keys & stated) / max(len(said.keys), 1),
-                "same country": bool(said.countries & sense.countries),
-                "other country": _are_apart(said.countries, sense.countries),
-                "same kind": float(_projected(read) @ _projected(entry)),
-                "same meaning": _coverage(read, entry),
-                "distinctive": prior["exact"] * prior["rare"],
-            }
-        )
+    for at, (sense, prior) in enumerate(zip(senses, priors, strict=True)):
+        stated, likeness = _stated(sense), _likeness(reading.name, sense.entity.names())
+        is_proposed, is_spelt = is_new and likeness == 1, prior["exact"] or prior["part"]
+        kind = float(_projected(read) @ kinds[at])
+        own = {
+            "prior": max(float(odds[at]), -4),
+            "rival": float((expit(odds) * (1 - kinds @ kinds[at])).max()),
+            "proposed": is_proposed,
+            "only proposed": is_proposed and not is_spelt,
+            "proposed for initials": is_proposed and prior["acronym"],
+            "proposed of a kind": is_proposed * kind,
+            "proposed likeness": is_new * (likeness - 0.7),
+            "read as a character": "character" in said.keys,
+            "same noun": any(head.key in stated for head in said.heads),
+            "same words": len(said.keys & stated) / max(len(said.keys), 1),
+            "same country": bool(said.countries & sense.countries),
+            "other country": _are_apart(said.countries, sense.countries),
+            "same kind": kind,
+        }
+        rows.append(prior | own)
     best = {n: max((row[n] for row in rows), default=0) for n in ("prior", "proposed", "same kind")}
     return [row | {f"{n} lead": row[n] - top for n, top in best.items()} for row in rows]
 
@@ -165,7 +174,10 @@ def _of_spelling(site: Site, sense: Sense, source_name: str | None) -> Signals:
         "term": site.mention.is_term,
         "class for a term": site.mention.is_term and entity.is_class,
         "class for a name": not site.mention.is_term and entity.is_class,
+        "common noun": site.lang.is_common_word(site.name) and not site.name.islower(),
         "fame": entity.fame,
+        "matching fame": (is_exact or is_part) * entity.fame,
+        "fictional": sense.is_fictional,
     }
 
 
@@ -212,12 +224,6 @@ def _likeness(name: str, others: Iterable[str]) -> float:
 def _are_apart(these: Iterable[str], those: Iterable[str]) -> bool:
     """Whether both are known, and share nothing."""
     return bool((own := set(these)) and (other := set(those)) and own.isdisjoint(other))
-
-
-def _coverage(read: Encoding, entry: Encoding) -> float:
-    """How well each word of a reading is matched by some word of an entry: BERTScore's precision."""
-    similarity = _unit(read.vectors) @ _unit(entry.vectors).T
-    return float(similarity.max(1).mean()) if similarity.size else 0
 
 
 def _projected(description: Encoding) -> Vectors:

@@ -24,7 +24,7 @@ from explicitate.pipeline.spot import is_headline
 from explicitate.tools.distance import Distance
 from explicitate.tools.spot import is_acronym
 
-WANTED = 0.35
+WANTED = 0.3
 """From this probability up, a gloss is made."""
 CONCEIVABLE = 0.06
 """Below this on the text alone, a name is not even looked up."""
@@ -125,7 +125,7 @@ def _of_words(site: Site, distance: Distance) -> dict[str, float]:
 
 def _of_entity(site: Site, link: Link | None, distance: Distance) -> dict[str, float]:
     """Each counts by how likely the entity is the one meant. What is unknown counts as nothing."""
-    names = "found fame famous person class at-home at-source placed described said"
+    names = "found fame famous person class fictional at-home at-source placed described said"
     if link is None:
         return dict.fromkeys(names.split(), 0)
     sense, code = link.sense, site.lang.code
@@ -137,6 +137,7 @@ def _of_entity(site: Site, link: Link | None, distance: Distance) -> dict[str, f
         max(sense.entity.fame - 4, 0),
         sense.is_person,
         sense.entity.is_class,
+        sense.is_fictional,
         distance.audience.hops in {0, 1},
         distance.source.hops in {0, 1},
         bool(sense.countries & site.context.countries),

@@ -28,6 +28,7 @@ from explicitate.tools.spot import Mention, Spotter, is_acronym
 # A footnote, or an editor's words in square brackets.
 _NOTE = re.compile(r"^[ \t]*\[\d+\] .*|(?<=\w )\[[^\[\]\n]{1,80}\]", re.MULTILINE)
 _SENTENCE_END = re.compile(r"[.!?…。！？,;][\s\"'”’»」)\]]*$")
+_BREAK = re.compile(r"[,.;:]\s|\s\(|^[^(]*\)|\([^)]*$")
 _LONGEST_TERM = 16
 _STRETCH = 3
 
@@ -156,7 +157,9 @@ class _Reader:
         for token in mention.right[:_STRETCH][::-1]:
             span = Span(mention.span.start, token.end)
             words = span.of(self.segment.translation)
-            is_whole = token.tag in syntax.NOMINAL and syntax.STOPS.isdisjoint(words)
+            is_whole = (token.tag in syntax.NOMINAL or token.text == ")") and not _BREAK.search(
+                words
+            )
             if is_whole and token.text != "s" and self.knowledge.knows(words):
                 return span
         return mention.span

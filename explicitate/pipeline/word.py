@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from explicitate.core.result import Evidence
 from explicitate.core.taxonomy import EditType
+from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.languages.phrases import Phrase, parse
 from explicitate.llm.encoder import Encoder
@@ -37,14 +38,16 @@ def passing(
     """Each wording's cuts that pass the checks, the longest first. No limit cuts a full name."""
     code = sense.language_code
     former = language(code).grammar.former
-    cuts = (cut for wording in wordings for cut in _cuts(wording, code))
-    for cut in dict.fromkeys(cuts):
-        # An office that has ended passes once it says so.
-        for text in [cut, f"{former} {cut}"] if former and sense.is_person else [cut]:
-            with suppress(RejectedError):
-                if len(text.split()) <= max_words or text == sense.label:
-                    yield check(text, sense, site, encoder)
-                    break
+    names = {name_key(fact.text) for fact in sense.of_kind(Kind.NAME)}
+    for wording in wordings:
+        is_name = name_key(wording) in names
+        for cut in [wording] if is_name else _cuts(wording, code):
+            # An office that has ended passes once it says so.
+            for text in [cut, f"{former} {cut}"] if former and sense.is_person else [cut]:
+                with suppress(RejectedError):
+                    if is_name or len(text.split()) <= max_words:
+                        yield check(text, sense, site, encoder)
+                        break
 
 
 def from_evidence(sense: Sense, site: Site, max_words: int, encoder: Encoder) -> Iterator[Gloss]:
@@ -53,7 +56,7 @@ def from_evidence(sense: Sense, site: Site, max_words: int, encoder: Encoder) ->
     classes = [fact for fact in facts if fact.kind is Kind.CLASS]
     # Classes come in no order, so one of several may be the least of them.
     wordings = [f.text for f in facts if f not in classes or len(classes) == 1]
-    if is_acronym(site.name) or not wordings:
+    if (is_acronym(site.name) or not wordings) and not sense.is_person:
         wordings.insert(0, sense.label)
     yield from passing(wordings, sense, site, max_words, encoder)
     if sense.entity.population and (places := sense.of_kind(Kind.PLACE)[::-1]):
@@ -97,6 +100,8 @@ def typed(gloss: Gloss, sense: Sense, site: Site) -> Gloss:
     """The gloss, retyped if it explains a kind of thing rather than one thing."""
     if not (site.mention.is_term or sense.entity.is_class) or gloss.is_verbatim:
         return gloss
+    if not gloss.type.startswith("ENT-") and gloss.type is not EditType.TRANSLATION:
+        return gloss
     outline = parse(sense.outline, sense.fullest.language_code)
     if outline.keys & outline.lang.grammar.institutions:
         return replace(gloss, type=_IN_A_SYSTEM.get(gloss.type, EditType.SYSTEM))
@@ -112,13 +117,17 @@ def _cuts(text: str, code: str) -> Iterator[str]:
     openers = (grammar.prepositions - grammar.genitives) | grammar.relatives
     heads = set() if grammar.is_head_first else {head.text for head in phrase.heads}
     core = len(" ".join(term.text for term in phrase.core if term.text != ",").split())
+    opening = next((at for at, word in enumerate(words) if at and word in openers), 0)
     for end in range(len(words), 0, -1):
         last, following = words[end - 1], " ".join(words[end : end + 1])
         is_address = last.endswith(",") and bool(parse(" ".join(words[end:]), code).countries)
-        is_clause = lang.is_verb(following) or grammar.is_participle(following)
+        opens = following in openers or lang.is_verb(following) or grammar.is_participle(following)
+        # Later on, what follows a common noun may be what the noun needs: "for people on welfare".
+        is_early = end <= (opening or end) or (last[0].isupper() and not grammar.capitalises_nouns)
+        is_loose = opens and is_early and grammar.relatives.isdisjoint(words[:end])
         is_noun = last.rstrip(",") in heads and end <= core
         is_noun &= following not in grammar.genitives or last in grammar.kinds | grammar.roles
-        if not following or following in openers or is_address or is_clause or is_noun:
+        if not following or is_loose or is_address or is_noun:
             yield " ".join(words[:end]).rstrip(",")
     if heads and core > 1 and phrase.heads[0].key in grammar.kinds | grammar.roles:
         yield phrase.heads[0].text

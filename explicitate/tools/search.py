@@ -54,6 +54,10 @@ class Sense:
         phrases = [fact.phrase for fact in self.fullest.descriptions[:1]]
         return any(h.key in p.lang.grammar.roles for p in phrases for h in p.heads[:1])
 
+    @property
+    def is_fictional(self) -> bool:
+        return not {"fictional", "character"}.isdisjoint(self.outline.split())
+
     def of_kind(self, kind: Kind) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind is kind]
 

@@ -76,6 +76,7 @@ class ExplicitatorAgent:
     def _link(self, found: Findings) -> Update:
         readings = read(found.to_read(), self._model)
         proposals = {site: reading.name for site, reading in readings.items() if reading}
+        proposals = proposals if self._settings.tool_steps else {}
         candidates = with_proposals(found.candidates, proposals, self._knowledge)
         links = link({site: candidates[site] for site in readings}, readings, self._encoder)
         # Who is meant bears on whether these readers know it.

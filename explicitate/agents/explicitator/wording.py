@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from explicitate import prompts
 from explicitate.agents.explicitator.asking import MAX_TOKENS, ask_each, phrase_schema
 from explicitate.agents.explicitator.localising import localise
-from explicitate.core.locale import Locale
 from explicitate.core.taxonomy import Length, SkipReason
 from explicitate.llm.encoder import Encoder
 from explicitate.llm.protocol import LanguageModel, Request
@@ -20,6 +19,8 @@ from explicitate.tools.read import Kind
 from explicitate.tools.search import Sense
 
 _FACT_WORDS = 32
+_ASKED = MAX_WORDS | {Length.AUTO: 8}
+"""Below the limit, since a wording that runs over is better kept than cut."""
 
 
 class _Answer(BaseModel):
@@ -27,24 +28,20 @@ class _Answer(BaseModel):
 
 
 def draft(senses: Mapping[Site, Sense], model: LanguageModel, length: Length) -> dict[Site, str]:
-    """Wordings, in the evidence's language, for the entries that leave anything to choose."""
+    """Wordings, for the English entries that leave anything to choose."""
     key = Length.MID if length is Length.LONG else length
-    preamble = prompts.few_shot("word", lambda e: {"gloss": e["gloss"][key]}, words=MAX_WORDS[key])
+    preamble = prompts.few_shot("word", lambda e: {"gloss": e["gloss"][key]}, words=_ASKED[key])
     schema = object_schema(gloss=phrase_schema(MAX_WORDS[Length.MID], commas=True))
     requests = {}
     for site, sense in senses.items():
         evidence = word.evidence_for(sense)
         entry = _entry(evidence, site)
         is_note = length is Length.LONG and word.from_article(sense)
-        if not is_note and (len(entry) > 1 or len(" ".join(entry).split()) > MAX_WORDS[key]):
-            code = evidence.language_code
-            question = prompts.ask(
-                "word",
-                text=site.excerpt(10, 8),
-                name=site.name,
-                entry=entry,
-                language=None if code == site.lang.code == "en" else Locale(code).language_name,
-            )
+        has_choice = len(entry) > 1 or len(" ".join(entry).split()) > MAX_WORDS[key]
+        # Shown another language, a small model copies the sentence instead of the entry.
+        if has_choice and evidence.language_code == "en" and not is_note:
+            text = site.excerpt(10, 8) if site.lang.code == "en" else None
+            question = prompts.ask("word", text=text, name=site.name, entry=entry)
             requests[site] = Request((*preamble, question), MAX_TOKENS, schema)
     return {site: one.gloss for site, one in ask_each(model, requests, _Answer).items() if one}
 
@@ -69,7 +66,7 @@ def checked(
         elif evidence is sense:
             glosses[site] = next(options, SkipReason.NO_EVIDENCE)
         else:
-            foreign[site] = sense, options
+            foreign[site] = sense, (g for g in options if g.size > 1 or length is Length.SHORT)
     return glosses | localise(foreign, model, encoder)
 
 

@@ -14,12 +14,6 @@ from explicitate.pipeline.gloss import MAX_WORDS, Gloss
 from explicitate.tools.read import with_article
 
 _LONGEST = 2 * MAX_WORDS[Length.MID]
-# Placing gives a term's gloss its type, from the one that it would have on a name.
-_ON_A_NAME = {
-    EditType.TERM_ACRONYM: EditType.ACRONYM,
-    EditType.EQUIVALENT: EditType.TRANSLATION,
-    EditType.BROADER_TERM: EditType.HYPERNYM,
-}
 
 
 def reword(research: Research, subject: Subject, words: str) -> Result:
@@ -86,7 +80,7 @@ def _gloss(edit: Edit) -> Gloss:
         raise CannotReviseError("That edit adds no words.")
     kind = edit.type or EditType.DESCRIPTION
     is_verbatim = not edit.entity or edit.is_given or _is_article(edit)
-    return Gloss(edit.gloss, _ON_A_NAME.get(kind, kind), tuple(edit.evidence), is_verbatim)
+    return Gloss(edit.gloss, kind, tuple(edit.evidence), is_verbatim)
 
 
 def _is_article(edit: Edit) -> bool:
