@@ -65,7 +65,6 @@ TERSE = [
 READINGS = {
     "Odile Varnac": "French painter",
     "Varnac": "French painter",
-    "Odile Varnac": "French painter",
     "Vourze": "river in France",
     "Brenac": "city in France",
     "Haute-Vourze": "department in France",

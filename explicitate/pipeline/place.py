@@ -54,7 +54,7 @@ def numbered(edit: Edit, number: int) -> Edit:
 
 def edits_of(verdict: Verdict, gloss: Gloss, placements: Iterable[Placement]) -> Iterator[Edit]:
     """The gloss in each of these places that the format and the grammar allow."""
-    site, sense = verdict.site, verdict.link and verdict.link.sense
+    site, sense = verdict.site, verdict.link.sense if verdict.link else None
     allowed = [placement for placement in placements if placement in site.segment.placements]
     gloss = typed(gloss, sense, site) if sense else gloss
     return (_edit(verdict, gloss, fit) for fit in fits(gloss, sense, site, allowed))
@@ -136,7 +136,7 @@ class _Placer:
         document.footnotes = max(document.footnotes, last_marker(text))
         items: list[tuple[Span, Verdict | Offer]] = [(v.site.span, v) for v in self._verdicts]
         items += [(offer.span, offer) for offer in self._spotted.offers]
-        skipped, trace = [], []
+        skipped, trace = [], list[Step]()
         for (start, end), item in sorted(items, key=lambda item: item[0]):
             need = None
             if isinstance(item, Verdict):
