@@ -137,7 +137,6 @@ def test_short_glosses_and_their_types(home):
     assert agent.text(result.text).edits == []
 
 
-@pytest.mark.xfail(reason="a country that the description names too is checked as a noun")
 def test_a_short_gloss_may_just_say_where_a_town_is(home):
     agent = explicitator(home, ScriptedModel(glosses={"Brenac": "France"}), length="short")
     (edit,) = agent.text("They went to Brenac.").edits

@@ -13,7 +13,6 @@ from explicitate.pipeline.word import from_evidence
 from explicitate.tools.read import gather_facts
 from explicitate.tools.search import Sense
 
-NO_NOUN = pytest.mark.xfail(reason="an adjective that ends a phrase is tagged as its noun")
 LINKED = {
     "Q1": Entity(id="Q1", labels={"en": "Prime Minister of France"}),
     "Q2": Entity(id="Q2", labels={"en": "member of the French National Assembly"}),
@@ -61,8 +60,8 @@ def test_rewordings_that_keep_the_facts_pass(evidence, wording, gloss):
         ("French painter", "famous French painter"),
         ("French painter born in 1840", "French painter born in 1841"),
         ("French painter", "peintre français"),
-        pytest.param("French painter", "French", marks=NO_NOUN),
-        pytest.param("French satirical newspaper", "French satirical", marks=NO_NOUN),
+        ("French painter", "French"),
+        ("French satirical newspaper", "French satirical"),
         ("French painter", "painter of"),
         ("French painter", "<b>French painter</b>"),
         ("French painter", "French painter Vell"),
@@ -85,10 +84,8 @@ def test_what_the_evidence_does_not_say_is_rejected(evidence, wording):
         check(wording, sense(evidence))
 
 
-@pytest.mark.xfail(reason="only a gloss that holds all of the name is held to repeat it")
 def test_a_gloss_does_not_repeat_the_names_noun():
-    with pytest.raises(RejectedError):
-        check("river in Mexico", sense("river in Mexico"), "Vell River")
+    assert check("river in Mexico", sense("river in Mexico"), "Vell River").text == "in Mexico"
 
 
 @pytest.mark.parametrize(

@@ -50,11 +50,7 @@ def test_english_evidence_is_translated_once_and_cited_as_it_stands(home, audien
         ("französische painter", "French painter"),
         ("französische Zwurbelin", "French painter"),
         ("belgische Malerin", "Belgian painter"),
-        pytest.param(
-            "französische Bildhauerin",
-            "French sculptor",
-            marks=pytest.mark.xfail(reason="one word of two may change, even the noun"),
-        ),
+        ("französische Bildhauerin", "French sculptor"),
         ("ehemalige französische Malerin", "former French painter"),
         ("französische Malerin um 1900", "French painter"),
         ("französische Flagge", "painter's flag"),
@@ -175,7 +171,6 @@ def test_a_stop_list_read_by_itself_is_the_pipeline_s(code):
     assert stop_list(code) == language(code).nlp.Defaults.stop_words
 
 
-@pytest.mark.xfail(reason="a loan word, a shared preposition and a country all pass for German")
 def test_an_untranslated_gloss_gives_way_to_where_the_town_is(home):
     model = ScriptedModel({"Pitesti": "city in Romania"})
     agent = explicitator(home, model, [], audience="de", source_locale="ro")

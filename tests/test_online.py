@@ -7,7 +7,6 @@ from tests.wikimedia.standin import StandIn, item, statement
 from tests.world import ScriptedModel, document, explicitator, reasons
 
 TEXT = "The secret memo says that Odile Varnac flew from Paris to Pitesti."
-COPIED = pytest.mark.xfail(reason="short and inflected words of the text pass for a new name")
 
 
 @pytest.fixture
@@ -75,8 +74,8 @@ def test_a_failed_look_up_is_not_a_miss_and_local_knowledge_still_serves(home, w
         "secret memo",
         "SNCF Secret Memo",
         "merger with SNCF",
-        pytest.param("Mergers and Memos", marks=COPIED),
-        pytest.param("SNCF tax bid", marks=COPIED),
+        ("Mergers and Memos"),
+        ("SNCF tax bid"),
     ],
 )
 def test_words_of_the_document_stay_here_though_the_model_proposes_them(home, wiki, proposal):

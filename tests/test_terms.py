@@ -57,14 +57,7 @@ def agent(home):
         ("They married at the mairie{}.", "town hall", "SYS-CONV"),
         ("He earns the SMIC{}.", "minimum growth wage", "ACR"),
         ("She read Havre Grisâtre{} in June.", "Grey Harbour", "TRANS"),
-        pytest.param(
-            "She read Le Quai Grisâtre{} in June.",
-            "The Grey Quay",
-            "TRANS",
-            marks=pytest.mark.xfail(
-                reason="a name is no longer recognised once its article is cut"
-            ),
-        ),
+        ("She read Le Quai Grisâtre{} in June.", "The Grey Quay", "TRANS"),
         ("They moved to Quorvath{}.", "Vienna", "ENT-REP"),
     ],
 )

@@ -26,11 +26,7 @@ from tests.world import SHARED, explicitator
         ("She sat the gaokao twice.", ["gaokao"]),
         ("他去年搬到了图卢兹。", ["图卢兹"]),
         ("", []),
-        pytest.param(
-            "Dr. Varnac came.",
-            ["Varnac"],
-            marks=pytest.mark.xfail(reason="a verb that ends a short sentence joins the name"),
-        ),
+        ("Dr. Varnac came.", ["Varnac"]),
     ],
 )
 def test_mentions(text, names):

@@ -8,6 +8,7 @@ from itertools import groupby
 from explicitate.core.locale import Locale
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import Entity, Name, name_key
+from explicitate.languages import language
 from explicitate.languages.words import split_units
 from explicitate.pipeline.site import Site
 from explicitate.tools.align import Aligner
@@ -114,10 +115,13 @@ def _fetch(names: Mapping[Site, list[Name]], knowledge: KnowledgeBase) -> set[Na
 
 def _may_leave(proposal: str, site: Site) -> bool:
     """Whether it is a name, and not the model's copy of other words of the confidential text."""
-    text = f"{site.context.earlier} {site.context.passage}"
-    others = set(name_key(" ".join(unit.text for unit in split_units(text))).split())
-    others -= set(name_key(f"{site.name} {site.full_name or ''}").split())
-    return not any(len(word) >= _STEM and word in others for word in name_key(proposal).split())
+
+    def roots(text: str) -> set[str]:
+        words = (name_key(unit.text) for unit in split_units(text) if not unit.is_punctuation)
+        return {word[:_STEM] for word in words if word not in language("en").function_words}
+
+    own = roots(f"{site.name} {site.full_name or ''}")
+    return roots(proposal).isdisjoint(roots(f"{site.context.earlier} {site.context.passage}") - own)
 
 
 def _named(names: Iterable[Name], knowledge: KnowledgeBase) -> Iterator[Entity]:

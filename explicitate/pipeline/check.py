@@ -34,17 +34,15 @@ def check(text: str, sense: Sense, site: Site, encoder: Encoder) -> Gloss:
     The wording is in the language of `sense`, which may not be the readers'.
     """
     code = sense.language_code
-    text = plain_words(text, code)
-    name = parse(site.name, code).keys
     if other := _as_name(text, sense, site):
         return other
-    text = as_common_noun(text, code)
-    phrase = parse(text, code)
+    text = as_common_noun(plain_words(text, code), code)
+    name, phrase = parse(site.name, code).keys, parse(text, code)
     if name <= phrase.keys or phrase.keys <= name | phrase.lang.grammar.vacuous:
         raise RejectedError("it only repeats the name")
+    if where := _as_location(text, sense):
+        return where
     used = _supporting(phrase, sense)
-    if all(fact.kind is Kind.PLACE for fact in used) and not sense.is_person:
-        return Gloss(text, EditType.SPECIFICATION, tuple(dict.fromkeys(f.evidence for f in used)))
     _check_core(phrase, sense)
     _check_scope(phrase, sense)
     if sense.is_person:
@@ -52,6 +50,9 @@ def check(text: str, sense: Sense, site: Site, encoder: Encoder) -> Gloss:
     if not is_finished(phrase, text, encoder):
         raise RejectedError("the phrase is unfinished")
     kind = EditType.HYPERNYM if len(phrase.terms) == 1 else EditType.DESCRIPTION
+    noun, _, rest = text.partition(" ")
+    if parse(noun, code).keys <= name and rest.partition(" ")[0] in phrase.lang.grammar.locatives:
+        text, kind = rest, EditType.SPECIFICATION  # The Vell River needs only "in Mexico".
     return Gloss(text, kind, tuple(dict.fromkeys(fact.evidence for fact in used)))
 
 
@@ -106,7 +107,7 @@ def _as_name(text: str, sense: Sense, site: Site) -> Gloss | None:
     if sense.is_person or own.keys <= other.keys or other.keys <= own.keys or text.isupper():
         return None
     for fact in sense.of_kind(Kind.NAME):
-        if name_key(fact.text) == name_key(text):
+        if name_key(fact.text) == name_key(text) and _PLAIN_WORDS.fullmatch(text):
             lang = other.lang
             # A name that is foreign itself explains no more than the first.
             if any(lang.is_foreign(term.text.lower()) for term in other.content):
@@ -119,6 +120,15 @@ def _as_name(text: str, sense: Sense, site: Site) -> Gloss | None:
                 text, EditType.ACRONYM if is_acronym(site.name) else kind, (fact.evidence,)
             )
     return None
+
+
+def _as_location(text: str, sense: Sense) -> Gloss | None:
+    """Just where it is: "Arizona, United States"."""
+    places, parts = {fact.text: fact for fact in sense.of_kind(Kind.PLACE)}, text.split(", ")
+    if sense.is_person or not places.keys() >= set(parts):
+        return None
+    evidence = dict.fromkeys(places[part].evidence for part in parts)
+    return Gloss(text, EditType.SPECIFICATION, tuple(evidence))
 
 
 def _supporting(phrase: Phrase, sense: Sense) -> list[Fact]:
@@ -143,18 +153,19 @@ def _check_core(phrase: Phrase, sense: Sense) -> None:
     """A "player of a Spanish club" is no club, and a former province is no province."""
     facts = sense.descriptions + ([] if sense.is_person else sense.of_kind(Kind.NAME))
     cores = {term.key for fact in facts for term in fact.phrase.core}
-    if not phrase.heads or not all(is_among(head, cores) for head in phrase.heads):
+    grammar = phrase.lang.grammar
+    nouns = {head.key for fact in facts for head in fact.phrase.heads}
+    nouns |= cores & (grammar.kinds | grammar.roles)
+    if not phrase.heads or phrase.heads[-1].key not in nouns or not _keys(phrase.heads) <= cores:
         raise RejectedError("its noun is not what the entry says it is")
     core = _keys(phrase.core)
     # The first description with the same noun is the fullest; later ones are bare classes.
     for fact in [f for f in sense.descriptions if core & _keys(f.phrase.heads)][:1]:
         for term in _conjunct(fact.phrase, core):
-            if term.key in phrase.lang.grammar.qualifiers and term.key not in core:
+            if term.key in grammar.qualifiers and term.key not in core:
                 raise RejectedError(f'it is false without "{term.text}"')
     # An adjective for a country says where the thing is from, and not whom it dealt with.
-    if (
-        claimed := {key for key in core if key.isupper()}
-    ) and not claimed <= sense.countries | cores:
+    if not {key for key in core if key.isupper()} <= sense.countries | cores:
         raise RejectedError("the entry gives it another country")
 
 

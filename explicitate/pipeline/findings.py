@@ -92,14 +92,14 @@ class Findings:
             return need.reason
         if site.obstacle:
             return site.obstacle
+        if site in self.readings and self.readings[site] is None:
+            return SkipReason.MODEL_FAILED
         link, found = self.likeliest(site), self.candidates[site]
         if link and link.probability >= LIKELY:
             return SkipReason.ALREADY_EXPLAINED if is_described(site, link.sense.nouns) else None
-        # With a step incomplete, none of the other reasons is known to be so.
+        # With the look-up incomplete, none of the other reasons is known to be so.
         if found.lookup_failed:
             return SkipReason.LOOKUP_FAILED
-        if site in self.readings and self.readings[site] is None:
-            return SkipReason.MODEL_FAILED
         named = [sense for sense in found.senses if sense.entity.id in found.named]
         if any(sense.outline for sense in named) or (link and link.probability > 1 - LIKELY):
             return SkipReason.UNSURE

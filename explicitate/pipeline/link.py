@@ -118,6 +118,7 @@ def reading_signals(
     is_new = name_key(reading.name) != name_key(site.name)
     senses, odds = described(candidates), np.array(scores("prior", priors))
     kinds = np.array([_projected(vectors[sense.outline]) for sense in senses])
+    labels = np.array([name_key(sense.label) for sense in senses])
     rows = []
     for at, (sense, prior) in enumerate(zip(senses, priors, strict=True)):
         stated, likeness = _stated(sense), _likeness(reading.name, sense.entity.names())
@@ -126,6 +127,8 @@ def reading_signals(
         own = {
             "prior": max(float(odds[at]), -4),
             "rival": float((expit(odds) * (1 - kinds @ kinds[at])).max()),
+            "namesake": max(others := expit(odds[labels != labels[at]]), default=0),
+            "namesakes in all": sum(others),
             "proposed": is_proposed,
             "only proposed": is_proposed and not is_spelt,
             "proposed for initials": is_proposed and prior["acronym"],

@@ -59,6 +59,7 @@ def is_glued(mention: Mention) -> bool:
     is_dotted = after.text == "." and mention.token(2).start == after.end
     is_dotted &= mention.token(2).text.isalnum()
     is_cut = after.tag == "PROPN" and after.start == span.end + 1 and span == mention.span
+    is_cut |= before.text == "of" and mention.token(-2).tag == "PROPN"
     return is_dotted or not _GLUE.isdisjoint(touching) or (is_cut and not mention.is_term)
 
 

@@ -13,6 +13,8 @@ def check_language(text: str, draft: Phrase, lang: Language) -> str:
     phrase = parse(text, lang.code)
     if not phrase.content or not phrase.terms[-1].is_content:
         raise RejectedError("the translation is unfinished")
+    if [term.text for term in phrase.terms] == [term.text for term in draft.terms] and " " in text:
+        raise RejectedError("it is not translated")
     if draft.terms[0].text.lower() in draft.lang.grammar.pro_nouns:
         raise RejectedError('"one of" would have to agree with its noun')
     if _numbers(phrase) != _numbers(draft):
@@ -36,7 +38,7 @@ def check_round_trip(text: str, draft: Phrase) -> None:
     new = [term for term in back.content if not is_among(term, draft.keys)]
     lost = [term for term in draft.content if not is_among(term, back.keys)]
     # A newspaper may come back as a daily, but a senator must not come back as a governor.
-    decisive = grammar.qualifiers | grammar.unique | grammar.offices
+    decisive = grammar.qualifiers | grammar.unique | grammar.offices | grammar.roles
     is_changed = any(term.is_country or term.key in decisive for term in [*new, *lost])
     if is_changed or 2 * max(len(new), len(lost)) > len(draft.content):
         raise RejectedError(f'the translation means "{text}"')

@@ -111,7 +111,9 @@ class Spotter:
 def _trimmed(run: list[Token], text: str) -> Span | None:
     """From word to word, with the bracket that closes one of its own: "Form 10(b)"."""
     words = [token for token in run if token.text[0].isalnum()]
-    while words and words[-1].tag in _FUNCTION_TAGS and words[-1].text.islower():
+    is_name = any(token.text[0].isupper() for token in words)
+    loose = _FUNCTION_TAGS | ({"VERB"} if is_name else set())
+    while words and words[-1].tag in loose and words[-1].text.islower():
         words.pop()
     if not words:
         return None
