@@ -61,7 +61,7 @@ def needs(
 ) -> dict[Site, Need]:
     """Each by its likeliest link so far. With `knowledge`, hops come from Wikidata's graph."""
     best = {site: next(iter(links.get(site, [])), None) for site in sites}
-    senses = {site: link and link.sense for site, link in best.items()}
+    senses = {site: link.sense if link else None for site, link in best.items()}
     far = distances(senses, found, knowledge)
     return {site: judge(site, best[site], far[site], bias(site)) for site in sites}
 

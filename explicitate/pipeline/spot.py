@@ -157,10 +157,9 @@ class _Reader:
         for token in mention.right[:_STRETCH][::-1]:
             span = Span(mention.span.start, token.end)
             words = span.of(self.segment.translation)
-            is_whole = (
-                token.tag in syntax.NOMINAL | {"VERB", "X"} or token.text == ")"
-            ) and not _BREAK.search(words)
-            if is_whole and token.text != "s" and self.knowledge.knows(words):
+            is_whole = token.tag in syntax.NOMINAL | {"VERB", "X"} or token.text == ")"
+            is_whole &= token.text != "s" and not _BREAK.search(words)
+            if is_whole and self.knowledge.knows(words):
                 return span
         return mention.span
 

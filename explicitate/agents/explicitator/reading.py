@@ -29,7 +29,7 @@ def read(sites: Iterable[Site], model: LanguageModel) -> dict[Site, Reading | No
     preamble = prompts.few_shot("read")
     requests = {site: Request((*preamble, _question(site)), MAX_TOKENS, _SCHEMA) for site in sites}
     answers = ask_each(model, requests, _Answer)
-    return {site: one and Reading(one.name, one.description) for site, one in answers.items()}
+    return {site: Reading(a.name, a.description) if a else None for site, a in answers.items()}
 
 
 def _question(site: Site) -> Message:
