@@ -45,7 +45,7 @@ def worth_reading(examples: Sequence[Example], needs: Mapping[Example, float]) -
         for one in examples
         if one.site.is_open
         and one.has_known_referent
-        and needs.get(one, not one.site.mention.is_term) >= 0.6 * WANTED
+        and needs.get(one, not one.site.mention.is_term) >= 0.7 * WANTED
         and zlib.crc32(f"read {one.site.segment.doc}".encode()) % 100
         < _PERCENT_READ.get(one.corpus.name, 15)
     ]

@@ -14,20 +14,25 @@ from fitting.examples import Example
 from fitting.folds import Folds
 from fitting.training import Recipe, train
 
-_RECIPE = Recipe(hidden=(56,), epochs=8, dropout=0.4, decay=0.3)
+_RECIPE = Recipe(hidden=(56,), epochs=5, dropout=0.5, decay=0.5)
+_REPEATS = {"readers": 3}
+"""Its marks set the standard, and more of its text is real."""
 
 
 def fit(examples: Sequence[Example], encoder: Encoder, folds: Folds) -> dict[Example, float]:
     """Returns each example's need, by the head that did not see it."""
-    rows, inputs = features(examples, encoder, folds)
+    repeated = [one for one in examples for _ in range(_REPEATS.get(one.corpus.name, 1))]
+    rows, inputs = features(repeated, encoder, folds)
     # What was spotted in vain is as plain to the readers as what they know.
     labels = np.array([need.CLASSES.index(one.mark.need if one.mark else "known") for one in rows])
     signals = inputs.shape[1] - rows[0].site.mention.vectors.size
     trainer = partial(train, recipe=_RECIPE, signals=signals)
     odds = folds.fit("need", inputs, labels, [one.fold for one in rows], trainer)
-    wanted, is_wanted = odds[::2, :2].sum(1), labels[::2] < 2
-    print(f"need: of {len(wanted):,} mentions, AUC {roc_auc_score(is_wanted, wanted):.3f}")
-    return dict(zip(rows[::2], wanted, strict=True))
+    wanted = dict(zip(rows[::2], odds[::2, :2].sum(1), strict=True))
+    is_wanted = [bool(one.mark and one.mark.need in need.CLASSES[:2]) for one in wanted]
+    area = roc_auc_score(is_wanted, list(wanted.values()))
+    print(f"need: of {len(wanted):,} mentions, AUC {area:.3f}")
+    return wanted
 
 
 def features(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from math import inf
 
 from explicitate.core.taxonomy import EditType
 from explicitate.knowledge.entity import name_key
@@ -189,16 +190,13 @@ def _check_scope(phrase: Phrase, sense: Sense) -> None:
 def _check_office(phrase: Phrase, sense: Sense, site: Site) -> None:
     """An office is said as the evidence dates it: ended, long ago, or held when the text is set."""
     grammar = phrase.lang.grammar
+    is_former, now = _keys(phrase.core) & grammar.bygone, max(site.context.years, default=inf)
     for office in _keys(phrase.core) & grammar.offices:
         facts = [fact for fact in sense.descriptions if office in fact.phrase.keys]
-        begun = [min(map(int, YEAR.findall(f.evidence.text)), default=0) for f in facts]
-        latest = max(site.context.years, default=max(begun, default=0))
-        is_held = any(
-            fact.kind is Kind.OFFICE and not fact.is_past and year <= latest
-            for fact, year in zip(facts, begun, strict=True)
-        )
-        is_history = any(fact.is_history for fact in sense.descriptions)
-        if not (is_held or is_history or _keys(phrase.core) & grammar.bygone):
+        years = [int(year) for fact in facts for year in YEAR.findall(fact.evidence.text)]
+        is_held = any(fact.kind is Kind.OFFICE and not fact.is_past for fact in facts)
+        is_dated = (is_former or is_held) and max(years, default=0) <= now
+        if not (is_dated or any(fact.is_history for fact in sense.descriptions)):
             raise RejectedError(f'nothing dates the office of "{office}" to the text')
 
 

@@ -84,7 +84,7 @@ class Findings:
         return (Step(name=site.name, stage=s, detail=text) for s, text in details.items() if text)
 
     def _objection(self, site: Site) -> SkipReason | None:
-        if site.obstacle and site.obstacle is not SkipReason.NO_PLACE:
+        if site.obstacle and site.obstacle not in {SkipReason.NO_PLACE, SkipReason.MINOR}:
             return site.obstacle
         if site.is_repeat:
             return SkipReason.REPEAT

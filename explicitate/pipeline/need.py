@@ -24,7 +24,7 @@ from explicitate.pipeline.spot import is_headline
 from explicitate.tools.distance import Distance
 from explicitate.tools.spot import is_acronym
 
-WANTED = 0.3
+WANTED = 0.25
 """From this probability up, a gloss is made."""
 CONCEIVABLE = 0.06
 """Below this on the text alone, a name is not even looked up."""

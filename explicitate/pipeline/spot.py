@@ -1,6 +1,7 @@
 """Step 1: what a reader may stumble on, and what the text alone settles about it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -14,6 +15,7 @@ from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import name_key
 from explicitate.knowledge.glossary import Glossary
+from explicitate.languages import language
 from explicitate.languages.tagger import Passage, tag
 from explicitate.languages.words import split_units
 from explicitate.llm.encoder import Encoder
@@ -73,7 +75,7 @@ def spot(
         passages = (passage for _, passage in next(tagged)[1]) if text else ()
         sites = [site for passage in passages for site in reader.sites(passage)]
         spotted.append(Spotted(segment, document, earlier, sites, conversions))
-    return spotted
+    return _sparing_headlines(spotted)
 
 
 def site_at(segment: Segment, span: Span, encoder: Encoder) -> Site | None:
@@ -91,6 +93,29 @@ def is_headline(site: Site) -> bool:
     """Whether it stands in a document's first line, which is no sentence."""
     is_first = site.segment.doc is not None and site.context.passages == 1
     return is_first and not _SENTENCE_END.search(site.context.passage)
+
+
+def _sparing_headlines(batch: Sequence[Spotted]) -> list[Spotted]:
+    """A headline's name waits for the body, if that has it too."""
+    body: dict[int, set[str]] = defaultdict(set)
+    for spotted in batch:
+        for site in spotted.sites:
+            if not (is_headline(site) or site.obstacle):
+                key = name_key(site.name)
+                body[id(spotted.document)] |= {
+                    key,
+                    *key.split()[-1:],
+                    name_key(site.full_name or ""),
+                }
+
+    def spared(site: Site, later: set[str]) -> Site:
+        waits = is_headline(site) and not site.obstacle and name_key(site.name) in later
+        return replace(site, obstacle=SkipReason.MINOR) if waits else site
+
+    return [
+        replace(one, sites=[spared(site, body[id(one.document)]) for site in one.sites])
+        for one in batch
+    ]
 
 
 def obstacle(site: Site) -> SkipReason | None:
@@ -126,7 +151,7 @@ class _Reader:
         audience, text = segment.audience.locale, passage.span.of(segment.translation)
         document.context = document.context.after(text, passage.mean, audience.language)
         aside_end = 0
-        for group in syntax.series(self._mentions(passage)):
+        for group in syntax.series(self._mentions(passage), language(audience.language).grammar):
             for mention in group:
                 rule = self.knowledge.glossary.rule(mention.text, audience)
                 site = Site(segment, mention, document.context, rule)

@@ -109,14 +109,17 @@ def neighbours(mention: Mention, grammar: Grammar) -> list[Token]:
     return [*before, *after, *appositive(mention), *parenthesis(mention)]
 
 
-def series(mentions: Sequence[Mention]) -> Iterator[list[Mention]]:
+def series(mentions: Sequence[Mention], grammar: Grammar) -> Iterator[list[Mention]]:
     """The mentions in order, grouped where only commas and a conjunction part them."""
     group: list[Mention] = []
     for mention in mentions:
         end = group[-1].span.end if group else 0
         gap = [token for token in mention.left if token.start >= end]
         links = [token for token in gap if token.text in ",、" or token.tag == "CCONJ"]
-        is_listed = links and all(t in links or t.tag == "DET" or t.text in _QUOTES for t in gap)
+        is_listed = links and all(
+            t in links or t.tag == "DET" or t.text.lower() in {*_QUOTES, *grammar.honorifics}
+            for t in gap
+        )
         if group and not is_listed:
             yield group
             group = []

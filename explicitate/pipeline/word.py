@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from explicitate.core.result import Evidence
-from explicitate.core.taxonomy import EditType
+from explicitate.core.taxonomy import EditType, Length
 from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.languages.phrases import Phrase, parse
 from explicitate.llm.encoder import Encoder
 from explicitate.pipeline.check import RejectedError, check, is_finished
-from explicitate.pipeline.gloss import NAMES, Gloss
+from explicitate.pipeline.gloss import MAX_WORDS, NAMES, Gloss
 from explicitate.pipeline.site import Site
 from explicitate.tools.read import Kind, lead_evidence
 from explicitate.tools.search import Sense
@@ -42,6 +42,8 @@ def passing(
     for wording in wordings:
         is_name = name_key(wording) in names
         for cut in [wording] if is_name else _cuts(wording, code):
+            if " " not in cut and cut != wording and max_words > MAX_WORDS[Length.SHORT]:
+                continue  # A bare noun will do only where no more is wanted.
             # An office that has ended passes once it says so.
             for text in [cut, f"{former} {cut}"] if former and sense.is_person else [cut]:
                 with suppress(RejectedError):
