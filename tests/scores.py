@@ -24,14 +24,14 @@ def link(head, rows):
     if head == "link":
         return [
             (2 if row["prior"] > 0 or row["proposed"] else -4)
-            + (1 if row["same noun"] else -3)
+            + (1 if row["same noun"] else -4)
             - 3 * row["other country"]
             + row["prior"] / 10
             for row in rows
         ]
     spellings = ("exact", "source spelling", "full name", "surname", "inflected")
     return [
-        1.5 + row["exact"] / 2 + row["label"] / 2 + row["source's language"] / 4
+        1.2 + row["exact"] / 4 + row["label"] / 4 + row["source's language"] / 8
         if any(row[spelling] for spelling in spellings) and not row["other case"]
         else -4
         for row in rows

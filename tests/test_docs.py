@@ -40,7 +40,10 @@ def test_the_recipe_for_a_format_explains_values_and_leaves_keys(recipes, home, 
     (given := tmp_path / "a.properties").write_text("Brenac=We left.\nnext=He met Varnac.\n")
     file = recipes["KeyValues"](given, Defaults.of(Settings.load(source_locale="fr")))
     file.write(explicitator(home).run(file.segments), written := tmp_path / "b.properties")
-    assert written.read_text() == "Brenac=We left.\nnext=He met the French painter Varnac.\n"
+    assert (
+        written.read_text()
+        == "Brenac=We left.\nnext=He met the French painter and engraver Varnac.\n"
+    )
 
 
 def test_the_recipe_for_a_tool_works_as_a_step(recipes, home, monkeypatch):
@@ -57,4 +60,4 @@ def test_the_recipe_for_a_model_runs_the_agent(recipes, home):
         return ScriptedModel().answer(Request(prompt, 64, schema))
 
     agent = explicitator(home, recipes["FunctionModel"]("mine", complete))
-    assert agent.text("He met Varnac.").text == "He met the French painter Varnac."
+    assert agent.text("He met Varnac.").text == "He met the French painter and engraver Varnac."

@@ -116,6 +116,7 @@ ENGLISH = Grammar(
     is_adverb=_is_adverb,
     is_proper_adjective=_is_proper_adjective,
     naming=words("called named renamed nicknamed dubbed titled entitled as name word term"),
+    honorifics=words("mr mrs ms miss dr sir dame"),
     roles=words("""
         actor actress admiral ambassador archbishop architect artist author baron bishop brother
         captain cardinal chairman chancellor coach colonel commander composer count countess cyclist

@@ -51,6 +51,8 @@ class Grammar:
     """Whether a word that the dictionary has in lower case should keep its capital."""
     naming: frozenset[str] = frozenset()
     """After these, a name is quoted rather than used: "called X"."""
+    honorifics: frozenset[str] = frozenset()
+    """They precede a name and say nothing about its bearer."""
     roles: frozenset[str] = frozenset()
     """Nouns that, next to a name, say who its bearer is."""
     kinds: frozenset[str] = frozenset()

@@ -59,8 +59,12 @@ def check(text: str, sense: Sense, site: Site, encoder: Encoder) -> Gloss:
 
 def is_described(site: Site, nouns: Collection[str]) -> bool:
     """Whether one of these nouns stands beside the name, by the author's hand or by ours."""
-    beside = " ".join(token.text for token in syntax.neighbours(site.mention, site.lang.grammar))
-    return not parse(beside, site.lang.code).keys.isdisjoint(nouns)
+    beside = [token.text for token in syntax.neighbours(site.mention, site.lang.grammar)]
+    if (
+        site.name[0].isupper() and not site.mention.is_term
+    ):  # "The Vell river" may be spotted whole.
+        beside += filter(str.islower, site.name.split())
+    return not parse(" ".join(beside), site.lang.code).keys.isdisjoint(nouns)
 
 
 def is_said(site: Site, gloss: Gloss) -> bool:

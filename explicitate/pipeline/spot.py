@@ -101,12 +101,8 @@ def _sparing_headlines(batch: Sequence[Spotted]) -> list[Spotted]:
     for spotted in batch:
         for site in spotted.sites:
             if not (is_headline(site) or site.obstacle):
-                key = name_key(site.name)
-                body[id(spotted.document)] |= {
-                    key,
-                    *key.split()[-1:],
-                    name_key(site.full_name or ""),
-                }
+                key, full = name_key(site.name), name_key(site.full_name or "")
+                body[id(spotted.document)] |= {key, full, key.rpartition(" ")[2]}
 
     def spared(site: Site, later: set[str]) -> Site:
         waits = is_headline(site) and not site.obstacle and name_key(site.name) in later
@@ -182,9 +178,9 @@ class _Reader:
         for token in mention.right[:_STRETCH][::-1]:
             span = Span(mention.span.start, token.end)
             words = span.of(self.segment.translation)
-            is_whole = token.tag in syntax.NOMINAL | {"VERB", "X"} or token.text == ")"
-            is_whole &= token.text != "s" and not _BREAK.search(words)
-            if is_whole and self.knowledge.knows(words):
+            is_whole = token.tag in syntax.NOMINAL | {"VERB"} and len(token.text) > 1
+            is_whole |= token.text.isdigit() or token.text == ")"
+            if is_whole and not _BREAK.search(words) and self.knowledge.knows(words):
                 return span
         return mention.span
 
