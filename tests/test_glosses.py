@@ -139,3 +139,8 @@ def test_a_plain_gloss_is_cut_at_a_phrase_boundary(summary, words, gloss):
 def test_indefinite_articles(phrase):
     article, word = phrase.split()
     assert ENGLISH.indefinite_article(word) == article
+
+
+def test_a_gloss_that_opens_with_a_name_keeps_its_capital_and_takes_no_article():
+    gloss = check("Land and Order party", sense("party", "Land and Order"), "LO")
+    assert (gloss.text, gloss.type) == ("Land and Order party", "ENT-ACR")

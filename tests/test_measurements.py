@@ -374,7 +374,7 @@ def test_the_whole_number_or_nothing(audience, text):
 @pytest.mark.parametrize(
     ("audience", "marked"),
     [
-        ("zh", "他走了120英里‹ (190公里)›，山高3000英尺‹ (910米)›。"),
+        ("zh", "他走了120英里‹（190公里）›，山高3000英尺‹（910米）›。"),
         ("ja", "彼は10マイル‹ (16 km)›走った。"),
         ("th", "เขาเดิน10ไมล์‹ (16 กม.)›ทุกวัน"),
         ("fr", "Il fait au moins 50 °F‹ (10 °C)›. Il fait moins 4 °F‹ (−20 °C)›."),

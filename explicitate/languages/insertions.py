@@ -1,5 +1,6 @@
 """Edits on words that are not names, punctuated for a quotation, brackets or a subtitle."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from explicitate.core.result import Edit, Evidence
 from explicitate.core.segment import Segment, Span
 from explicitate.core.taxonomy import EditType, Placement, Style
 from explicitate.languages.enclosures import is_in_brackets, is_in_quotation
+
+IDEOGRAPHIC = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
 class Why(NamedTuple):
@@ -26,6 +29,13 @@ def replacement(span: Span, text: str, why: Why) -> Edit:
         reason=why.reason,
         evidence=[why.evidence],
     )
+
+
+def bracketed(words: str, is_square: bool) -> str:
+    """Chinese and Japanese have brackets of their own, and no space before them."""
+    if IDEOGRAPHIC.search(words):
+        return f"［{words}］" if is_square else f"（{words}）"
+    return f" [{words}]" if is_square else f" ({words})"
 
 
 class Inserter:
@@ -50,7 +60,7 @@ class Inserter:
             or is_in_brackets(self._text, span)
             or self._text.startswith(" (", span.end)
         )
-        after = f"{lead} [{words}]" if is_square else f"{lead} ({words})"
+        after = lead + bracketed(words, is_square)
         return self._edit(span, "", after, words, Placement.PARENTHESIS, why)
 
     def aside(self, span: Span, words: str, why: Why, lead: str = "") -> Iterator[Edit]:

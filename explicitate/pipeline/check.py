@@ -37,7 +37,10 @@ def check(text: str, sense: Sense, site: Site, encoder: Encoder) -> Gloss:
     code = sense.language_code
     if other := _as_name(text, sense, site):
         return other
-    text = as_common_noun(plain_words(text, code), code)
+    text = plain_words(text, code)
+    names = (fact.text for fact in sense.of_kind(Kind.NAME) if not fact.text.islower())
+    is_named = any(" " in name and text.startswith(f"{name} ") for name in names)
+    text = text if is_named else as_common_noun(text, code)
     name, phrase = parse(site.name, code).keys, parse(text, code)
     if name <= phrase.keys or phrase.keys <= name | phrase.lang.grammar.vacuous:
         raise RejectedError("it only repeats the name")
@@ -51,6 +54,8 @@ def check(text: str, sense: Sense, site: Site, encoder: Encoder) -> Gloss:
     if not is_finished(phrase, text, encoder):
         raise RejectedError("the phrase is unfinished")
     kind = EditType.HYPERNYM if len(phrase.terms) == 1 else EditType.DESCRIPTION
+    if is_named:  # "Vell Union party" takes no article.
+        kind = EditType.ACRONYM if is_acronym(site.name) else EditType.TRANSLATION
     noun, _, rest = text.partition(" ")
     if parse(noun, code).keys <= name and rest.partition(" ")[0] in phrase.lang.grammar.locatives:
         text, kind = rest, EditType.SPECIFICATION  # The Vell River needs only "in Mexico".

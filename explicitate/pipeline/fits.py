@@ -6,8 +6,8 @@ from typing import NamedTuple
 from explicitate.core.segment import Span
 from explicitate.core.taxonomy import EditType, Placement
 from explicitate.languages.enclosures import is_in_brackets, is_in_quotation
+from explicitate.languages.insertions import IDEOGRAPHIC, bracketed
 from explicitate.languages.phrases import Phrase, parse
-from explicitate.llm.encoder import UNSPACED
 from explicitate.pipeline import syntax
 from explicitate.pipeline.gloss import NAMES, Gloss
 from explicitate.pipeline.site import Site
@@ -107,7 +107,7 @@ def _appositive(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
         if following.tag in {"NOUN", "ADJ"} or not (grammar.aside or grammar.indefinite_article):
             return None
         words = _with_article(gloss, phrase)
-    opener, closer = grammar.aside or (("，", "，") if UNSPACED.search(words) else (", ", ","))
+    opener, closer = grammar.aside or (("，", "，") if IDEOGRAPHIC.search(words) else (", ", ","))
     return "", f"{opener}{words}{'' if is_closed else closer}"
 
 
@@ -117,9 +117,7 @@ def _parenthesis(gloss: Gloss, sense: Sense | None, site: Site) -> _Sides:
     if syntax.possessive_end(site.mention) or following.text in {"(", "（"}:
         return None
     is_square = is_in_brackets(text, span) or is_in_quotation(text, span)
-    if UNSPACED.search(gloss.text):
-        return "", f"［{gloss.text}］" if is_square else f"（{gloss.text}）"
-    return "", f" [{gloss.text}]" if is_square else f" ({gloss.text})"
+    return "", bracketed(gloss.text, is_square)
 
 
 _SIDES: dict[Placement, Callable[[Gloss, Sense | None, Site], _Sides]] = {

@@ -16,6 +16,7 @@ from explicitate.knowledge.base import KnowledgeBase
 from explicitate.knowledge.entity import name_key
 from explicitate.knowledge.glossary import Glossary
 from explicitate.languages import language
+from explicitate.languages.segmenting import is_word
 from explicitate.languages.tagger import Passage, tag
 from explicitate.languages.words import split_units
 from explicitate.llm.encoder import Encoder
@@ -219,7 +220,8 @@ def _listed(
     for at, first in enumerate(units):
         if first.start >= end and name_key(first.text) in openers:
             spans = (Span(first.start, last.end) for last in units[at : at + _LONGEST_TERM][::-1])
-            listed = (s for s in spans if glossary.rule(s.of(text), audience))
+            named = (span for span in spans if glossary.rule(span.of(text), audience))
+            listed = (span for span in named if is_word(text, span, audience.language))
             # Keys ignore stops and hyphens, so the shortest of equal spans is the term itself.
             keyed = [(len(name_key(s.of(text))), -s.end, s) for s in listed]
             if keyed:
