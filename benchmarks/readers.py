@@ -21,8 +21,8 @@ from fitting.corpus import is_held_out
 
 Row = dict[str, Any]
 
-_NEEDS = (0.2, 0.3, 0.4, 0.5, 0.65, 0.8)
-_LINKS = (0.3, 0.5, 0.65, 0.8, 0.9, 0.95)
+_NEEDS = (0.15, 0.4, 0.6, 0.8)
+_LINKS = (0.4, 0.6, 0.85, 0.95)
 
 
 class Scoreboard:

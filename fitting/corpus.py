@@ -27,11 +27,11 @@ class Mark(NamedTuple):
 class Row(NamedTuple):
     segment: Segment
     marks: list[Mark]
-    genre: str
+    doc: str
 
     @property
     def fold(self) -> int:
-        return zlib.crc32(f"fold {self.segment.doc}".encode()) % FOLDS
+        return zlib.crc32(f"fold {self.doc}".encode()) % FOLDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +71,9 @@ def _row(record: dict[str, Any], data: Path) -> Row:
         Mark(Span(m["start"], m["end"]), m.get("need"), m.get("kind", ""), frozenset(m["entities"]))
         for m in record["marks"]
     ]
-    segment = Segment(text, audience, record.get("source", ""), origin, record["doc"])
-    return Row(segment, marks, record.get("genre", "news"))
+    doc = None if record.get("alone") else record["doc"]
+    segment = Segment(text, audience, record.get("source", ""), origin, doc)
+    return Row(segment, marks, record["doc"])
 
 
 @cache

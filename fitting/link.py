@@ -46,7 +46,7 @@ def worth_reading(examples: Sequence[Example], needs: Mapping[Example, float]) -
         if one.site.is_open
         and one.has_known_referent
         and needs.get(one, not one.site.mention.is_term) >= 0.7 * WANTED
-        and zlib.crc32(f"read {one.site.segment.doc}".encode()) % 100
+        and zlib.crc32(f"read {one.site.segment.doc or one.site.name}".encode()) % 100
         < _PERCENT_READ.get(one.corpus.name, 15)
     ]
 

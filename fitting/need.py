@@ -15,8 +15,8 @@ from fitting.folds import Folds
 from fitting.training import Recipe, train
 
 _RECIPE = Recipe(hidden=(56,), epochs=5, dropout=0.5, decay=0.5)
-_REPEATS = {"readers": 3}
-"""Its marks set the standard, and more of its text is real."""
+_REPEATS = {"readers": 3, "short": 2, "lone": 3}
+"""The readers' set is the standard, and few rows stand alone, as a first try does."""
 
 
 def fit(examples: Sequence[Example], encoder: Encoder, folds: Folds) -> dict[Example, float]:

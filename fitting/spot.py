@@ -38,7 +38,7 @@ def fit(corpora: Sequence[Corpus], encoder: Encoder, folds: Folds) -> None:
 
 def _with_later_mentions(rows: Sequence[Row]) -> Iterator[list[Mark]]:
     """Only a first mention is marked, and the head must find every one."""
-    for _, group in groupby(rows, lambda row: row.segment.doc):
+    for _, group in groupby(rows, lambda row: row.doc):
         document = list(group)
         known = {m.span.of(row.segment.translation): m for row in document for m in row.marks}
         for row in document:

@@ -124,8 +124,8 @@ def test_the_models_wording_if_the_evidence_bears_it_out_or_else_the_evidence(ho
 def test_a_bad_reply_is_never_text_and_fails_what_depends_on_it(home, reply):
     model = ScriptedModel(reply=lambda _: reply)
     result = explicitator(home, model, TERSE).text("Odile Varnac left Quorvath.")
-    assert result.text == "The French painter Odile Varnac left Quorvath."
-    assert (reasons(result), result.complete) == ({"Quorvath": "model-failed"}, False)
+    assert (result.edits, result.complete) == ([], False)
+    assert reasons(result) == {"Odile Varnac": "model-failed", "Quorvath": "model-failed"}
 
 
 def test_short_glosses_and_their_types(home):

@@ -26,7 +26,7 @@ from tests.world import SHARED, explicitator
         ("She sat the gaokao twice.", ["gaokao"]),
         ("他去年搬到了图卢兹。", ["图卢兹"]),
         ("", []),
-        ("Dr. Varnac came.", ["Varnac"]),
+        ("Dr. Varnac came to see us.", ["Varnac"]),
     ],
 )
 def test_mentions(text, names):

@@ -7,20 +7,18 @@ from explicitate.classifier.thresholds import FITTED
 from explicitate.core.result import Result
 from explicitate.core.segment import Segment
 from explicitate.core.settings import Settings
-from explicitate.core.taxonomy import Length, SkipReason
+from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
 from explicitate.llm.encoder import shared_encoder
 from explicitate.pipeline import word
 from explicitate.pipeline.candidates import find_candidates
 from explicitate.pipeline.document import with_documents
 from explicitate.pipeline.findings import Findings
-from explicitate.pipeline.gloss import MAX_WORDS, Gloss
 from explicitate.pipeline.link import link
 from explicitate.pipeline.need import Need, needs, worth_looking_up
 from explicitate.pipeline.place import place
 from explicitate.pipeline.site import Site
 from explicitate.pipeline.spot import spot
-from explicitate.tools.search import Sense
 
 
 class Rules:
@@ -40,7 +38,10 @@ class Rules:
             judged = needs(list(candidates), self._bias, candidates, links, knowledge)
             decided = bare | {site: self._decide(site, need) for site, need in judged.items()}
             found = replace(found, candidates=candidates, links=links, needs=decided)
-            glosses = {site: self._word(site, sense) for site, sense in found.to_word().items()}
+            glosses = {
+                site: word.plain(sense, site, settings.length, encoder)
+                for site, sense in found.to_word().items()
+            }
             yield from place(replace(found, glosses=glosses), settings, encoder)
 
     def _bias(self, site: Site) -> float:
@@ -55,9 +56,3 @@ class Rules:
         by_text = {SkipReason.ALREADY_EXPLAINED, SkipReason.FICTION, SkipReason.REPEAT}
         against = {reason: need.against[reason] for reason in by_text}
         return Need(1 - sum(against.values()), against, need.distance)
-
-    def _word(self, site: Site, sense: Sense) -> Gloss | SkipReason:
-        length = self._settings.length
-        lead = word.from_article(sense) if length is Length.LONG else None
-        glosses = word.from_evidence(sense, site, MAX_WORDS[length], self._encoder)
-        return lead or next(glosses, SkipReason.NO_EVIDENCE)

@@ -152,9 +152,10 @@ ENGLISH = Grammar(
         tallest third upper wife
     """),
     offices=words("""
-        ambassador chairman chairwoman chancellor chief deputy governor head leader mayor member
-        minister premier president secretary senator speaker
+        ambassador chairman chairwoman chancellor deputy governor mayor minister premier president
+        secretary senator speaker
     """),
+    posts=words("chief head leader member"),
     bygone=words("former ex late"),
     institutions=words("""
         assembly benefit certificate council court degree diploma district division education exam

@@ -65,6 +65,8 @@ class Grammar:
     """Words that single out one referent within some scope, and are false in a wider one."""
     offices: frozenset[str] = frozenset()
     """Nouns for what someone is only for a term, as keys: without accents."""
+    posts: frozenset[str] = frozenset()
+    """Nouns that are offices only with a complement: "leader of the Senate"."""
     bygone: frozenset[str] = frozenset()
     """Words that say that the term is over."""
     institutions: frozenset[str] = frozenset()

@@ -23,10 +23,12 @@ from explicitate.measurements.vocabulary import vocabulary
 
 _NEARBY = 40
 """A conversion that the text has already stands within so many characters."""
-_ASIDE = re.compile(r"\S*(?: \w+){0,2},? ?[(\[][^()\[\]]{0,20}| ?[/=] ?")
+_ASIDE = re.compile(r"\S*(?: \w+){0,2},? ?[(\[（［][^()\[\]]{0,20}| ?[/=] ?")
 # Whatever their units: "8,5 ha (21 acres)", "10 mm (3/8")".
 _NUMBER_BEFORE = re.compile(r"\d ?[^\d\s]{1,3} [(\[]$")
-_NUMBER_AFTER = re.compile(r"(?:-\w+){0,3} ?[(\[](?:[~≈=−]|[^\W\d]{1,8}\.? )? ?(?!\d{4}[)\]])\d")
+_NUMBER_AFTER = re.compile(
+    r"(?:-\w+){0,3} ?[(\[（［](?:[~≈=−]|[^\W\d]{1,8}\.? )? ?(?!\d{4}[)\]])\d"
+)
 _LOCAL = {"mile", "pound"}
 """Outside English they are other units: a Pfund is 500 g, and a milla is mostly nautical."""
 _LONG_MILES = {"sv", "no", "nb", "nn", "da", "fi"}
@@ -55,7 +57,7 @@ class Quantities:
         """Whether the text gives it in other units too, be that conversion right or wrong."""
         text, (start, end) = self.segment.translation, quantity.span
         is_aside = _NUMBER_BEFORE.search(text, max(start - _NEARBY, 0), start)
-        if (is_aside and text[end : end + 1] in {")", "]"}) or _NUMBER_AFTER.match(text, end):
+        if (is_aside and text[end : end + 1] in {*")]）］"}) or _NUMBER_AFTER.match(text, end):
             return True
         index = bisect_left(self.found, quantity.span, key=lambda each: each.span)
         foreign = {self.found[index].unit, *ladders(self.segment.audience.locale.country)}

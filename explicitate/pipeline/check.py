@@ -164,7 +164,7 @@ def _check_core(phrase: Phrase, sense: Sense) -> None:
     facts = sense.descriptions + ([] if sense.is_person else sense.of_kind(Kind.NAME))
     cores = {term.key for fact in facts for term in fact.phrase.core}
     grammar = phrase.lang.grammar
-    nouns = {head.key for fact in facts for head in fact.phrase.heads}
+    nouns = {head.key for fact in facts for head in _nouns(fact.phrase)}
     nouns |= cores & (grammar.kinds | grammar.roles)
     if not phrase.heads or phrase.heads[-1].key not in nouns or not _keys(phrase.heads) <= cores:
         raise RejectedError("its noun is not what the entry says it is")
@@ -200,13 +200,21 @@ def _check_office(phrase: Phrase, sense: Sense, site: Site) -> None:
     """An office is said as the evidence dates it: ended, long ago, or held when the text is set."""
     grammar = phrase.lang.grammar
     is_former, now = _keys(phrase.core) & grammar.bygone, max(site.context.years, default=inf)
-    for office in _keys(phrase.core) & grammar.offices:
+    offices = grammar.offices | (grammar.posts if phrase.complement(0) else frozenset())
+    for office in _keys(phrase.core) & offices:
         facts = [fact for fact in sense.descriptions if office in fact.phrase.keys]
         years = [int(year) for fact in facts for year in YEAR.findall(fact.evidence.text)]
         is_held = any(fact.kind is Kind.OFFICE and not fact.is_past for fact in facts)
         is_dated = (is_former or is_held) and max(years, default=0) <= now
         if not (is_dated or any(fact.is_history for fact in sense.descriptions)):
             raise RejectedError(f'nothing dates the office of "{office}" to the text')
+
+
+def _nouns(phrase: Phrase) -> list[Term]:
+    """The heads of its core. In "old and new town", a word alone before "and" is an adjective."""
+    heads, grammar = phrase.heads, phrase.lang.grammar
+    is_lone = len(heads) > 1 and heads[0] == phrase.terms[0] and not grammar.is_head_first
+    return heads[is_lone and heads[0].key not in grammar.kinds | grammar.roles :]
 
 
 def _conjunct(phrase: Phrase, keys: set[str]) -> list[Term]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 YEAR = re.compile(r"(?<![\d.,])(?:1\d|20)\d\d(?![.,]?\d)")
 
-_EARLIER_CHARACTERS = 400
+EARLIER_CHARACTERS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +37,8 @@ class Context:
 
     def after(self, passage: str, vector: Vectors, language: str) -> Self:
         earlier = f"{self.earlier} {self.passage}".strip()
-        if len(earlier) > _EARLIER_CHARACTERS:
-            earlier = self.passage if len(self.passage) <= _EARLIER_CHARACTERS else ""
+        if len(earlier) > EARLIER_CHARACTERS:
+            earlier = self.passage if len(self.passage) <= EARLIER_CHARACTERS else ""
         return replace(
             self,
             passage=" ".join(passage.split()),

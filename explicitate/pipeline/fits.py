@@ -135,6 +135,7 @@ def _with_article(gloss: Gloss, phrase: Phrase) -> str:
         return gloss.text
     # "The capital of Peru", but "a Polish prince" and "a 16th-century poet".
     is_unique = any(grammar.singles_out(t.text) for t in phrase.core[:3]) and phrase.complement(0)
+    is_unique = is_unique or any(t.key in grammar.unique - grammar.roles for t in phrase.core[1:-1])
     if phrase.terms[0].text.lower() in grammar.articles:
         return gloss.text
     if is_unique or gloss.type in NAMES:

@@ -96,6 +96,7 @@ def _of_text(site: Site) -> dict[str, float]:
         "acronym": is_acronym(site.name),
         "words": math.log(len(site.name.split())),
         "headline": is_headline(site),
+        "alone": segment.doc is None,
         "in quotation": is_in_quotation(segment.translation, site.span),
         "paired": len(site.series) == 2,
         "listed": site.is_listed,

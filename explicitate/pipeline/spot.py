@@ -23,7 +23,7 @@ from explicitate.llm.encoder import Encoder
 from explicitate.measurements.offers import offers
 from explicitate.measurements.settling import Quantities
 from explicitate.pipeline import syntax
-from explicitate.pipeline.document import Context, Document
+from explicitate.pipeline.document import EARLIER_CHARACTERS, Context, Document
 from explicitate.pipeline.gloss import GLOSS_TYPES
 from explicitate.pipeline.site import Site
 from explicitate.tools.spot import Mention, Spotter, is_acronym
@@ -75,6 +75,9 @@ def spot(
         reader = _Reader(segment, document, knowledge, *ranges, openers)
         passages = (passage for _, passage in next(tagged)[1]) if text else ()
         sites = [site for passage in passages for site in reader.sites(passage)]
+        if not wants_names:  # References may still point back to it.
+            recent = f"{earlier} {segment.translation}"[-EARLIER_CHARACTERS:]
+            document.context = Context(passage=recent.strip())
         spotted.append(Spotted(segment, document, earlier, sites, conversions))
     return _sparing_headlines(spotted)
 

@@ -14,7 +14,7 @@ STOPS = words(", . ; : ! ? ( ) [ ] — – … 。 、 ， ！ ？ （ ）")
 NOMINAL = words("NOUN PROPN ADJ NUM")
 
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»", "„": "“”", "「": "」", "《": "》"}
-_BRACKETS = {"(": ")", "[": "]", "（": "）"}
+_BRACKETS = {"(": ")", "[": "]", "（": "）", "［": "］"}
 _APOSTROPHES = words("' ’")
 _QUOTED_CRY = re.compile(r"[!?][\"”’'»)]")
 _GLUE = words("- ‐ ‑ – / + @ _ = # & \\")

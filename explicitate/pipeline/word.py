@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from explicitate.core.result import Evidence
-from explicitate.core.taxonomy import EditType, Length
+from explicitate.core.taxonomy import EditType, Length, SkipReason
 from explicitate.knowledge.entity import name_key
 from explicitate.languages import language
 from explicitate.languages.phrases import Phrase, parse
@@ -64,6 +64,32 @@ def from_evidence(sense: Sense, site: Site, max_words: int, encoder: Encoder) ->
     if sense.entity.population and (places := sense.of_kind(Kind.PLACE)[::-1]):
         evidence = tuple(dict.fromkeys(fact.evidence for fact in places))
         yield Gloss(", ".join(fact.text for fact in places), EditType.SPECIFICATION, evidence)
+
+
+def other_name(sense: Sense, site: Site, encoder: Encoder) -> Gloss | None:
+    """The name by which the readers know a town, or a title in their words. It says enough."""
+    lang, label = site.lang, sense.entity.label(site.lang.code)
+    if not (label and sense.entity.is_called(site.name)) or site.mention.is_term:
+        return None
+    gloss = next(passing([label], sense, site, 0, encoder), None)
+    if gloss and gloss.type is EditType.OTHER_NAME:
+        return gloss if (lang.zipf(label) or 0) > (lang.zipf(site.name) or 0) else None
+    own, other = (all(map(lang.is_common_word, name.split())) for name in (site.name, label))
+    is_translated = gloss and gloss.type is EditType.TRANSLATION and other and not own
+    return gloss if is_translated and " " in site.name else None
+
+
+def ready(sense: Sense, site: Site, length: Length, encoder: Encoder) -> Gloss | None:
+    """The gloss for this length that needs no wording, if there is one."""
+    if length is Length.LONG:
+        return from_article(sense)
+    return other_name(sense, site, encoder) if length is Length.AUTO else None
+
+
+def plain(sense: Sense, site: Site, length: Length, encoder: Encoder) -> Gloss | SkipReason:
+    """The best gloss that can be had with no model."""
+    glosses = from_evidence(sense, site, MAX_WORDS[length], encoder)
+    return ready(sense, site, length, encoder) or next(glosses, SkipReason.NO_EVIDENCE)
 
 
 def from_article(sense: Sense) -> Gloss | None:

@@ -89,7 +89,8 @@ class ExplicitatorAgent:
         }
 
     def _word(self, found: Findings) -> Update:
-        return {"wordings": wording.draft(found.to_word(), self._model, self._settings.length)}
+        length = self._settings.length
+        return {"wordings": wording.draft(found.to_word(), self._model, length, self._encoder)}
 
     def _check(self, found: Findings) -> Update:
         model, length = self._model, self._settings.length

@@ -17,7 +17,7 @@ from explicitate.llm.encoder import Encoder
 from explicitate.llm.protocol import LanguageModel, Request
 from explicitate.llm.tool_calls import object_schema
 from explicitate.pipeline.check import RejectedError
-from explicitate.pipeline.gloss import MAX_WORDS, Gloss
+from explicitate.pipeline.gloss import MAX_WORDS, NAMES, Gloss
 from explicitate.pipeline.site import Site
 from explicitate.pipeline.translated import check_language, check_round_trip
 from explicitate.pipeline.word import from_evidence
@@ -41,6 +41,15 @@ class _Draft(NamedTuple):
     @property
     def phrase(self) -> Phrase:
         return parse(self.gloss.text, self.sense.fullest.language_code)
+
+    @property
+    def wording(self) -> str:
+        """A name goes as a description. For a name, a small model makes up an official one."""
+        text, phrase = self.gloss.text, self.phrase
+        for term in phrase.content if self.gloss.type in NAMES else []:
+            if not term.is_country and phrase.lang.is_common_word(term.text):
+                text = re.sub(rf"\b{re.escape(term.text)}\b", term.text.lower(), text)
+        return text
 
 
 def localise(
@@ -68,7 +77,7 @@ def localise(
 def _translated(drafts: list[_Draft], model: LanguageModel) -> dict[Site, Gloss | SkipReason]:
     """Without those that fail the checks."""
     glosses: dict[Site, Gloss | SkipReason] = {}
-    there = {n: _request(draft, draft.gloss.text, back=False) for n, draft in enumerate(drafts)}
+    there = {n: _request(draft, draft.wording, back=False) for n, draft in enumerate(drafts)}
     wordings = {}
     for n, answer in ask_each(model, there, _Translation).items():
         if answer is None:

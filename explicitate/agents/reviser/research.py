@@ -76,11 +76,9 @@ class Research:
         """As a run would word it."""
         length, senses = self.settings.length, {site: sense}
         if self.is_agent:
-            drafts = wording.draft(senses, self._model, length)
+            drafts = wording.draft(senses, self._model, length, self.encoder)
             return wording.checked(senses, drafts, self._model, length, self.encoder)[site]
-        lead = word.from_article(sense) if length is Length.LONG else None
-        glosses = word.from_evidence(sense, site, MAX_WORDS[length], self.encoder)
-        return lead or next(glosses, SkipReason.NO_EVIDENCE)
+        return word.plain(sense, site, length, self.encoder)
 
     def phrases(
         self, site: Site, sense: Sense, max_words: int = MAX_WORDS[Length.MID]
