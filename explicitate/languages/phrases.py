@@ -140,7 +140,8 @@ def as_common_noun(phrase: str, language_code: str) -> str:
     """Undo the capital that a description has only because it stands alone."""
     lang = language(language_code)
     first, second, *_ = [*phrase.split(), "", ""]
-    is_name = second[:1].isupper() or name_key(first) in _countries(language_code)
+    is_qualifier = first.lower() in lang.grammar.qualifiers
+    is_name = (second[:1].isupper() and not is_qualifier) or name_key(first) in _countries(language_code)
     if (
         is_name
         or lang.is_noun(first)
