@@ -141,7 +141,9 @@ def as_common_noun(phrase: str, language_code: str) -> str:
     lang = language(language_code)
     first, second, *_ = [*phrase.split(), "", ""]
     is_qualifier = first.lower() in lang.grammar.qualifiers
-    is_name = (second[:1].isupper() and not is_qualifier) or name_key(first) in _countries(language_code)
+    is_name = (second[:1].isupper() and not is_qualifier) or name_key(first) in _countries(
+        language_code
+    )
     if (
         is_name
         or lang.is_noun(first)
