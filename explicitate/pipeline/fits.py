@@ -134,8 +134,9 @@ def _with_article(gloss: Gloss, phrase: Phrase) -> str:
     if not grammar.indefinite_article or gloss.type is EditType.SPECIFICATION or is_possessive:
         return gloss.text
     # "The capital of Peru", but "a Polish prince" and "a 16th-century poet".
-    is_unique = any(grammar.singles_out(t.text) for t in phrase.core[:3]) and phrase.complement(0)
-    is_unique = is_unique or any(t.key in grammar.unique - grammar.roles for t in phrase.core[1:-1])
+    is_unique = any(grammar.singles_out(term.text) for term in phrase.core[:3])
+    is_unique &= bool(phrase.complement(0))
+    is_unique |= any(term.key in grammar.unique - grammar.roles for term in phrase.core[1:-1])
     if phrase.terms[0].text.lower() in grammar.articles:
         return gloss.text
     if is_unique or gloss.type in NAMES:
