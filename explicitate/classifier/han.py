@@ -77,7 +77,9 @@ def measure(names: Sequence[Neighbourhood], knowledge: KnowledgeBase) -> None:
             found.name, *found.locales, found.sense, source_name=found.source_name, hops=hops
         )
         # Else "Sunday" would be distant just because "dimanche" is the commoner word.
-        found.is_distant = is_distant(distance) and not found.item.lang.is_common_name(found.name)
+        is_country = bool(found.sense and found.sense.entity.country_code)
+        is_common = is_country or found.item.lang.is_common_name(found.name)
+        found.is_distant = is_distant(distance) and not is_common
 
 
 def is_distant(distance: Distance) -> bool:

@@ -165,6 +165,7 @@ def _check_core(phrase: Phrase, sense: Sense) -> None:
     cores = {term.key for fact in facts for term in fact.phrase.core}
     grammar = phrase.lang.grammar
     nouns = {head.key for fact in facts for head in _nouns(fact.phrase)}
+    nouns -= {head.key for head in phrase.heads if grammar.is_verb_form(head.text)}
     nouns |= cores & (grammar.kinds | grammar.roles)
     if not phrase.heads or phrase.heads[-1].key not in nouns or not _keys(phrase.heads) <= cores:
         raise RejectedError("its noun is not what the entry says it is")

@@ -68,7 +68,8 @@ def gather_facts(entity: Entity, linked: Mapping[str, Entity], code: str) -> Ite
 
     def fact(kind: Kind, text: str, quoted: str | None = None) -> Fact:
         evidence = Evidence(source=entity.source, url=url, text=quoted or text)
-        return Fact(kind, grammar.plain(" ".join(text.split())), evidence, code)
+        words = " ".join(text.split()).replace(" / ", "/")
+        return Fact(kind, grammar.plain(words), evidence, code)
 
     def labels(*properties: str) -> list[str]:
         ids = [id for name in properties for id in entity.claims.get(name, []) if id in linked]

@@ -53,7 +53,7 @@ def test_a_cue_without_time_passes_its_gloss_to_a_later_mention(run):
 def test_a_preamble_or_reasoning_never_lands_in_the_text(run, reply):
     content = srt("We met Odile Varnac.", "We left Quorvath.")
     output, summary = run("a.srt", content, ScriptedModel(reply=lambda _: reply))
-    assert output == content.replace("Odile", "the French painter\nand engraver Odile")
+    assert output == content
     assert not summary.complete
 
 
