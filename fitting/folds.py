@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import softmax
 
 from explicitate.llm.heads import HEADS, WEIGHTS, Head
 from fitting.corpus import FOLDS
@@ -38,8 +39,7 @@ class Folds:
         logits = np.vstack([head(inputs[m]) for head, m in zip(heads, masks, strict=True)])[order]
         divisor = temperature(logits, labels)
         self.keep(name, [cooled(head, divisor) for head in [*heads, train(inputs, labels)]])
-        weights = np.exp((logits - logits.max(1, keepdims=True)) / divisor)
-        return weights / weights.sum(1, keepdims=True)
+        return softmax(logits / divisor, 1)
 
     def keep(self, name: str, heads: Sequence[Head]) -> None:
         """One head for each fold, and last the one that ships."""

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from safetensors.numpy import load_file, save_file
+from scipy.special import softmax
 
 from explicitate.llm.encoder import Vectors
 
@@ -28,9 +29,7 @@ class Head:
         return rows
 
     def probabilities(self, inputs: ArrayLike) -> Vectors:
-        logits = self(inputs)
-        weights = np.exp(logits - logits.max(1, keepdims=True))
-        return np.asarray(weights / weights.sum(1, keepdims=True))
+        return np.asarray(softmax(self(inputs), 1))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -65,9 +65,8 @@ def check(text: str, sense: Sense, site: Site, encoder: Encoder) -> Gloss:
 def is_described(site: Site, nouns: Collection[str]) -> bool:
     """Whether one of these nouns stands beside the name, by the author's hand or by ours."""
     beside = [token.text for token in syntax.neighbours(site.mention, site.lang.grammar)]
-    if (
-        site.name[0].isupper() and not site.mention.is_term
-    ):  # "The Vell river" may be spotted whole.
+    # "The Vell river" may be spotted whole.
+    if site.name[0].isupper() and not site.mention.is_term:
         beside += filter(str.islower, site.name.split())
     return not parse(" ".join(beside), site.lang.code).keys.isdisjoint(nouns)
 

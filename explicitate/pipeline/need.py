@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from explicitate.core.taxonomy import SkipReason
 from explicitate.knowledge.base import KnowledgeBase
@@ -74,7 +75,7 @@ def judge(site: Site, link: Link | None, distance: Distance, bias: float = 0) ->
     """`bias` is added to the log-odds of a gloss."""
     logits = HEADS["need"](features(site, link, distance))[0].astype(float)
     logits[:2] += bias
-    odds = dict(zip(CLASSES, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True))
+    odds = dict(zip(CLASSES, softmax(logits).tolist(), strict=True))
     against = {reason: odds[label] for label, reason in WHY_NOT.items()}
     if not site.follows_full_name:
         against[SkipReason.REPEAT] = 0
